@@ -1,0 +1,26 @@
+import { execFileSync } from 'node:child_process';
+import { globSync, rmSync } from 'node:fs';
+import { build } from 'rolldown';
+import { generateValidators } from './validators.js';
+
+const runTool = (script, ...args) =>
+  execFileSync(process.execPath, [`node_modules/${script}`, ...args], { stdio: ['ignore', 2, 2] });
+
+rmSync('dist', { recursive: true, force: true });
+generateValidators();
+
+const entries = globSync(['index.ts', 'cli/main.ts', 'commands/**/*.ts'], { cwd: 'src' }).map((path) =>
+  path.replaceAll('\\', '/'),
+);
+
+// Bundling oclif and the small libraries halves start-up. Large or rarely used packages stay where npm put them.
+await build({
+  input: Object.fromEntries(entries.map((path) => [path.replace(/\.ts$/, ''), `src/${path}`])),
+  platform: 'node',
+  external: [/^@electric-sql\//, /^mssql/, /^mysql2/, 'iconv-lite', 'pg-native', 'typescript'],
+  resolve: { mainFields: ['module', 'main'] },
+  output: { dir: 'dist', chunkFileNames: '[name]-[hash].js', comments: { legal: true, jsdoc: false } },
+});
+
+runTool('oclif/bin/run.js', 'manifest');
+runTool('typescript/bin/tsc', '--noCheck');
