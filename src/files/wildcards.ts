@@ -1,0 +1,10 @@
+import { existsSync, globSync } from 'node:fs';
+import { compareBytes } from '../common/text.ts';
+
+/** Expands `*` and `?`, which Windows shells leave to the program. A pattern that matches nothing stays as typed. */
+export function expandWildcards(paths: readonly string[]): string[] {
+  return paths.flatMap((path) => {
+    const matches = /[*?]/.test(path) && !path.includes('://') && !existsSync(path) ? globSync(path) : [];
+    return matches.length > 0 ? matches.sort(compareBytes) : [path];
+  });
+}

@@ -1,0 +1,105 @@
+// From what a dialect read to a declaration: selection, naming, ranking, replication and withholding.
+import type { Note } from '../common/notes.ts';
+import { compareBytes, quoted } from '../common/text.ts';
+import type { Declaration, Shape, Table } from '../declaration/types.ts';
+import { checkTables } from '../declaration/validation/tables.ts';
+import { thin, withholdingNotes, type Refusal } from '../declaration/withhold.ts';
+import { buildColumns, reasonToWithhold } from './columns.ts';
+import { blankDeclaration, withIdentity } from './identity.ts';
+import { buildKeys, chooseReplication, type NamedTable } from './keys.ts';
+import { canonicalNames } from './naming.ts';
+import { planFromLender, planFromScheme, type TablePlan } from './plan.ts';
+import { invalidScheme } from './scheme.ts';
+import { nothingSelected, tableFilter } from './selection.ts';
+import type { RawSchema, SourceOptions } from './types.ts';
+
+type PlannedTable = NamedTable & { plan: TablePlan };
+
+function selectTables(
+  { tables }: RawSchema,
+  options: SourceOptions,
+  lender: Shape | undefined,
+  notes: Note[],
+): PlannedTable[] {
+  const plans = options.scheme
+    ? planFromScheme(tables, options.scheme)
+    : lender
+      ? planFromLender(tables, lender)
+      : tables.map((): TablePlan => ({}));
+  // Naming comes before selection, so that a filter never renames the tables that it keeps.
+  const names = canonicalNames(
+    tables.map(({ name }) => name),
+    plans.map((plan) => plan?.name),
+  );
+  const isSelected = tableFilter(options);
+  const selected = tables.flatMap((raw, index) => {
+    const [plan, name] = [plans[index], names[index]!];
+    const leaveOut = (why: string): [] => {
+      notes.push({ reason: `Left out, because ${why}`, subject: raw.name });
+      return [];
+    };
+    if (!plan) return leaveOut("the scheme doesn't list it");
+    if (!isSelected(raw.name, name)) return leaveOut('of --include or --exclude');
+    if (raw.columns.length === 0) return leaveOut('it has no columns');
+    return { raw, name, plan, columns: buildColumns(raw, plan.columns ?? [], notes) };
+  });
+  return selected.sort((a, b) => compareBytes(a.name, b.name));
+}
+
+function refusalsFor({ name, columns, plan }: PlannedTable): Refusal[] {
+  const refusals: Refusal[] = [];
+  columns.forEach((column, index) => {
+    const reason = reasonToWithhold(column, plan.columns?.[index]);
+    if (reason) refusals.push({ table: name, column: column.name, reason });
+  });
+  return refusals;
+}
+
+function checkSchemeReplication(tables: readonly Table[]): void {
+  checkTables(tables, (_code, path, message) => {
+    const [, , index, member] = path.split('/');
+    if (member === 'replication')
+      throw invalidScheme(
+        `The scheme's replication for ${quoted(tables[Number(index)]!.source_name)} is wrong. ${message}`,
+      );
+  });
+}
+
+/** The result is not sealed yet. `lender` is the other side of a diff, which supplies what a database can't tell. */
+export function buildDeclaration(
+  raw: RawSchema,
+  options: SourceOptions = {},
+  lender?: Shape,
+): { declaration: Declaration; notes: Note[] } {
+  const notes = [...raw.notes];
+  const selected = selectTables(raw, options, lender, notes);
+  const bySourceName = new Map(selected.map((table) => [table.raw.name, table]));
+  const whole = selected.map((table): Table => {
+    const { name, columns, plan } = table;
+    const keys = buildKeys(table, bySourceName, notes);
+    return {
+      name,
+      source_name: table.raw.name,
+      kind: table.raw.kind,
+      columns,
+      ...keys,
+      replication: plan.replication ?? chooseReplication(keys, columns),
+    };
+  });
+  if (options.scheme) checkSchemeReplication(whole);
+
+  const { tables, ...withholding } = thin(whole, selected.flatMap(refusalsFor));
+  if (tables.length === 0) throw nothingSelected(raw.tables.map(({ name }) => name));
+
+  const { product, product_version } = lender?.source ?? { product: 'unknown', product_version: 'unknown' };
+  const blank = blankDeclaration({
+    dialect: raw.dialect,
+    product,
+    product_version,
+    database_schema: raw.databaseSchema,
+  });
+  return {
+    declaration: { ...withIdentity(blank, options), tables },
+    notes: [...notes, ...withholdingNotes(withholding)],
+  };
+}

@@ -1,0 +1,85 @@
+import type { Note } from '../common/notes.ts';
+import { exceedsBytes } from '../common/text.ts';
+import { canHoldCredential, isCredentialName } from '../declaration/credentials.ts';
+import { isWithin, LIMITS } from '../declaration/limits.ts';
+import { canonicalSpelling } from '../declaration/names.ts';
+import type { Column } from '../declaration/types.ts';
+import { textProblem } from '../declaration/validation/text.ts';
+import { canonicalNames, withHashSuffix } from './naming.ts';
+import type { ColumnPlan } from './plan.ts';
+import type { RawColumn, RawTable } from './types.ts';
+
+function addBounds(column: Column, { max_length, precision, scale }: NonNullable<ColumnPlan['retype']>): boolean {
+  if (max_length != null && isWithin(max_length, LIMITS.maxLength)) column.max_length = max_length;
+  if (precision === null || (precision !== undefined && isWithin(precision, LIMITS.precision)))
+    column.precision = precision;
+  if (scale != null && isWithin(scale, column.precision ?? LIMITS.precision)) column.scale = scale;
+  return (
+    column.max_length === (max_length ?? undefined) &&
+    column.precision === precision &&
+    column.scale === (scale ?? undefined)
+  );
+}
+
+function addText(
+  column: Column,
+  field: 'default_expression' | 'comment',
+  text: string,
+  subject: string,
+  notes: Note[],
+): void {
+  const problem = textProblem(field, text, LIMITS.commentBytes);
+  if (!problem) column[field] = text;
+  else {
+    const why = problem[0] === 'credential-in-text' ? 'seems to hold a credential' : "is too long or can't be stored";
+    notes.push({ reason: `The ${field} is dropped, because it ${why}`, subject });
+  }
+}
+
+export function buildColumns(table: RawTable, plans: readonly (ColumnPlan | undefined)[], notes: Note[]): Column[] {
+  const names = canonicalNames(
+    table.columns.map(({ name }) => name),
+    plans.map((plan) => plan?.name),
+  );
+  const subjectOf = (raw: RawColumn): string => `${table.name}.${raw.name}`;
+  return table.columns.map((raw, index) => {
+    const { source_type } = raw.facts;
+    const typed = plans[index]?.retype ?? raw.facts;
+    const column: Column = {
+      name: names[index]!,
+      source_name: raw.name,
+      ordinal: index + 1,
+      type: typed.type,
+      source_type: exceedsBytes(source_type, LIMITS.sourceTextBytes)
+        ? withHashSuffix(source_type, LIMITS.sourceTextBytes, source_type)
+        : source_type,
+      nullable: raw.nullable,
+    };
+    if (!addBounds(column, typed))
+      notes.push({
+        reason: "A bound is left out, because it is outside the contract's range",
+        subject: subjectOf(raw),
+      });
+    if (raw.generated) column.generated = true;
+    if (raw.defaultExpression) addText(column, 'default_expression', raw.defaultExpression, subjectOf(raw), notes);
+    if (raw.comment) addText(column, 'comment', raw.comment, subjectOf(raw), notes);
+    return column;
+  });
+}
+
+function readsAsCredential({ name, source_name, type }: Column, isRenamed: boolean): boolean {
+  if (!canHoldCredential(type)) return false;
+  if (isCredentialName(name)) return true;
+  // Lowercasing joins the words of SmtpAuthPassword.
+  return (
+    !isRenamed &&
+    name !== source_name &&
+    isCredentialName(canonicalSpelling(source_name.replace(/(\p{Ll}|\p{Lu}(?=\p{Lu}\p{Ll}))(?=\p{Lu})/gu, '$1_')))
+  );
+}
+
+/** Why a column is withheld, if it is. */
+export function reasonToWithhold(column: Column, plan: ColumnPlan | undefined): string | undefined {
+  if (plan?.withhold !== undefined) return plan.withhold ? 'The scheme says so.' : undefined;
+  return readsAsCredential(column, plan?.name !== undefined) ? 'The name reads as a credential.' : undefined;
+}

@@ -1,0 +1,115 @@
+import type { Note } from '../../common/notes.ts';
+import { OUTSIDE_SNAPSHOT } from '../keys.ts';
+import { schemaNotFound } from '../selection.ts';
+import type { RawColumn, RawSchema, RawTable, TypeFacts } from '../types.ts';
+import {
+  catalogQueries,
+  SETTINGS,
+  type CatalogRows,
+  type DetailRow,
+  type DomainRow,
+  type IndexRow,
+  type TableRow,
+} from './queries.ts';
+import { mapType } from './types.ts';
+
+/** Runs several statements in one round trip and one transaction, and gives each one's result. */
+export type RunScript = (sql: string) => Promise<{ rows: unknown[] }[]>;
+
+interface ResolvedType {
+  facts: TypeFacts;
+  required: boolean;
+}
+
+const LEFT_OUT = {
+  partition: 'Left out, because it is a partition of another table',
+  extension: 'Left out, because it belongs to an extension',
+};
+
+/** A domain has the type, bounds and NOT NULL of its whole chain. */
+function typeResolver(domainRows: readonly DomainRow[]): (name: string) => ResolvedType {
+  const domains = new Map(domainRows.map((domain) => [domain.name, domain]));
+  const resolved = new Map<string, ResolvedType>();
+  const compute = (name: string): ResolvedType => {
+    const domain = domains.get(name);
+    if (!domain) return { facts: mapType(name), required: false };
+    const { facts, required } = compute(domain.base);
+    return { facts: { ...facts, source_type: name, isAlias: true }, required: required || domain.required };
+  };
+  return (name) => resolved.getOrInsertComputed(name, compute);
+}
+
+function toColumns(
+  { names, types, required }: TableRow,
+  details: readonly DetailRow[],
+  resolve: (name: string) => ResolvedType,
+): RawColumn[] {
+  const columns = (names ?? []).map((name, index): RawColumn => {
+    const type = resolve(types![index]!);
+    return { name, facts: type.facts, nullable: !required![index] && !type.required };
+  });
+  const byName = new Map(details.length > 0 ? columns.map((column) => [column.name, column]) : []);
+  for (const { column: name, kind, text } of details) {
+    const column = byName.get(name);
+    if (column && kind === 'generated') column.generated = true;
+    else if (column) column[kind === 'default' ? 'defaultExpression' : 'comment'] = text ?? undefined;
+  }
+  return columns;
+}
+
+function addIndex(table: RawTable, { name, constraint, unique, valid, columns }: IndexRow, notes: Note[]): void {
+  const leaveOut = (why: string): void =>
+    void notes.push({ reason: `An index is left out, because ${why}`, subject: `${table.name}.${name}` });
+  if (table.kind === 'view') leaveOut('it is on a view');
+  else if (!columns.every((column) => column !== null)) leaveOut('it has an expression');
+  else if (constraint === 'p') table.primary_key = columns;
+  else if (constraint === 'u') table.unique_keys!.push({ name, columns });
+  else if (valid) table.indexes!.push({ name, columns, unique });
+  else leaveOut('it is invalid');
+}
+
+/** Reads one schema through any PostgreSQL connection, a server's or the embedded one's. */
+export async function readCatalog(run: RunScript, schema: string = 'public'): Promise<RawSchema> {
+  const queries = catalogQueries(schema);
+  const results = await run([SETTINGS, ...queries].join(';\n'));
+  const [schemas, domains, tableRows, details, indexes, foreignKeys] = results
+    .slice(-queries.length)
+    .map(({ rows }) => rows) as CatalogRows;
+
+  const notes: Note[] = [];
+  const resolve = typeResolver(domains);
+  const detailsByTable = Map.groupBy(details, ({ table }) => table);
+  const tables = new Map<string, RawTable>();
+  for (const row of tableRows) {
+    if (row.left_out) {
+      notes.push({ reason: LEFT_OUT[row.left_out], subject: row.name });
+      continue;
+    }
+    const kind = row.relkind === 'v' || row.relkind === 'm' ? 'view' : 'table';
+    const columns = toColumns(row, detailsByTable.get(row.name) ?? [], resolve);
+    tables.set(row.name, {
+      name: row.name,
+      kind,
+      columns,
+      primary_key: [],
+      unique_keys: [],
+      foreign_keys: [],
+      indexes: [],
+    });
+  }
+  if (tables.size === 0)
+    throw schemaNotFound(
+      schema,
+      schemas.map(({ name }) => name),
+    );
+
+  for (const row of indexes) {
+    const table = tables.get(row.table);
+    if (table) addIndex(table, row, notes);
+  }
+  for (const { table, same_schema, ...key } of foreignKeys) {
+    if (same_schema) tables.get(table)?.foreign_keys!.push(key);
+    else notes.push({ reason: OUTSIDE_SNAPSHOT, subject: `${table}.${key.name}` });
+  }
+  return { dialect: 'postgresql', databaseSchema: schema, tables: [...tables.values()], notes };
+}

@@ -1,0 +1,113 @@
+// These read pg_catalog, since information_schema hides keys from a read-only role and is far slower.
+
+/** Safe whatever `standard_conforming_strings` is. */
+const literal = (text: string): string => `E'${text.replaceAll('\\', '\\\\').replaceAll("'", "''")}'`;
+
+const IS_TABLE_OR_VIEW = `c.relkind IN ('r', 'p', 'f', 'v', 'm')`;
+const IS_IN_EXTENSION = `EXISTS (
+  SELECT FROM pg_depend d WHERE d.classid = 'pg_class'::regclass AND d.objid = c.oid AND d.deptype = 'e')`;
+
+const columnNames = (table: string, numbers: string): string => `(
+  SELECT json_agg((SELECT a.attname FROM pg_attribute a WHERE a.attrelid = ${table} AND a.attnum = n.attnum) ORDER BY n.place)
+  FROM unnest(${numbers}) WITH ORDINALITY n (attnum, place))`;
+
+/** So that no role's settings change how types and defaults are spelled. */
+export const SETTINGS = `
+  SET LOCAL search_path = pg_catalog;
+  SET LOCAL quote_all_identifiers = off;
+  SET LOCAL jit = off`;
+
+export interface TableRow {
+  name: string;
+  relkind: string;
+  left_out: 'partition' | 'extension' | null;
+  /** Parallel arrays, which PostgreSQL builds and Node.js parses fastest. */
+  names: string[] | null;
+  types: string[] | null;
+  required: boolean[] | null;
+}
+
+export interface DomainRow {
+  name: string;
+  base: string;
+  required: boolean;
+}
+
+/** A column's default, generation expression or comment. Few columns have any. */
+export interface DetailRow {
+  table: string;
+  column: string;
+  kind: 'default' | 'generated' | 'comment';
+  text: string | null;
+}
+
+export interface IndexRow {
+  table: string;
+  name: string;
+  constraint: 'p' | 'u' | null;
+  unique: boolean;
+  valid: boolean;
+  /** `null` stands for an expression. */
+  columns: (string | null)[];
+}
+
+export interface ForeignKeyRow {
+  table: string;
+  name: string;
+  columns: string[];
+  referenced_table: string;
+  referenced_columns: string[];
+  same_schema: boolean;
+}
+
+export type CatalogRows = [{ name: string }[], DomainRow[], TableRow[], DetailRow[], IndexRow[], ForeignKeyRow[]];
+
+/** One statement for each member of `CatalogRows`. */
+export function catalogQueries(schema: string): string[] {
+  const inSchema = `c.relnamespace = (SELECT oid FROM pg_namespace WHERE nspname::text = ${literal(schema)}) AND ${IS_TABLE_OR_VIEW}`;
+  const isDeclared = `${inSchema} AND NOT c.relispartition`;
+  return [
+    `SELECT n.nspname AS name
+     FROM pg_namespace n
+     WHERE n.nspname !~ '^(pg_|information_schema$)'
+       AND n.oid IN (SELECT c.relnamespace FROM pg_class c WHERE ${IS_TABLE_OR_VIEW} AND NOT ${IS_IN_EXTENSION})
+     ORDER BY 1`,
+
+    `SELECT format_type(oid, NULL) AS name, format_type(typbasetype, typtypmod) AS base, typnotnull AS required
+     FROM pg_type WHERE typtype = 'd'`,
+
+    `SELECT c.relname AS name, c.relkind::text, a.names, a.types, a.required,
+       CASE WHEN c.relispartition THEN 'partition' WHEN ${IS_IN_EXTENSION} THEN 'extension' END AS left_out
+     FROM pg_class c, LATERAL (
+       SELECT array_to_json(array_agg(attname)) AS names,
+         array_to_json(array_agg(format_type(atttypid, atttypmod))) AS types,
+         array_to_json(array_agg(attnotnull)) AS required
+       FROM (
+         SELECT attname, atttypid, atttypmod, attnotnull FROM pg_attribute
+         WHERE attrelid = c.oid AND attnum > 0 AND NOT attisdropped AND NOT c.relispartition ORDER BY attnum) live) a
+     WHERE ${inSchema}`,
+
+    `SELECT c.relname AS table, a.attname AS column,
+       CASE WHEN a.attgenerated = '' THEN 'default' ELSE 'generated' END AS kind,
+       CASE WHEN a.attgenerated = '' THEN pg_get_expr(d.adbin, d.adrelid) END AS text
+     FROM pg_attrdef d JOIN pg_class c ON c.oid = d.adrelid JOIN pg_attribute a ON a.attrelid = c.oid AND a.attnum = d.adnum
+     WHERE ${isDeclared}
+     UNION ALL
+     SELECT c.relname, a.attname, 'comment', d.description
+     FROM pg_description d JOIN pg_class c ON c.oid = d.objoid JOIN pg_attribute a ON a.attrelid = c.oid AND a.attnum = d.objsubid
+     WHERE d.classoid = 'pg_class'::regclass AND d.objsubid > 0 AND ${isDeclared}`,
+
+    `SELECT c.relname AS table, coalesce(k.conname, x.relname) AS name, k.contype::text AS constraint,
+       i.indisunique AND i.indpred IS NULL AS unique, i.indisvalid AS valid,
+       ${columnNames('c.oid', '(i.indkey::int2[])[0:i.indnkeyatts - 1]')} AS columns
+     FROM pg_index i JOIN pg_class c ON c.oid = i.indrelid JOIN pg_class x ON x.oid = i.indexrelid
+       LEFT JOIN pg_constraint k ON k.conindid = i.indexrelid AND k.conrelid = c.oid AND k.contype IN ('p', 'u')
+     WHERE ${isDeclared}`,
+
+    `SELECT c.relname AS table, k.conname AS name, ${columnNames('k.conrelid', 'k.conkey')} AS columns,
+       t.relname AS referenced_table, ${columnNames('k.confrelid', 'k.confkey')} AS referenced_columns,
+       t.relnamespace = c.relnamespace AS same_schema
+     FROM pg_constraint k JOIN pg_class c ON c.oid = k.conrelid JOIN pg_class t ON t.oid = k.confrelid
+     WHERE k.contype = 'f' AND k.conparentid = 0 AND ${isDeclared}`,
+  ];
+}

@@ -1,0 +1,83 @@
+import { about, SchemasnapError } from '../common/errors.ts';
+import { pointerSegment } from '../common/json-pointer.ts';
+import { schemaErrors, type SchemaError } from '../common/json-schema.ts';
+import { locatePointers } from '../common/json-text.ts';
+import { parseJson } from '../common/json.ts';
+import { didYouMean } from '../common/suggest.ts';
+import { quoted } from '../common/text.ts';
+import { lowercase, nfc } from '../declaration/names.ts';
+import { nameProblem } from '../declaration/validation/text.ts';
+import { readText } from '../files/read.ts';
+import { validate as matchesSchema } from '../generated/scheme.js';
+import type { Scheme } from './types.ts';
+
+export const invalidScheme = (message: string): SchemasnapError =>
+  new SchemasnapError('input', 'invalid-scheme', message);
+
+function explain({ keyword, instancePath, params }: SchemaError): [pointer: string, advice: string] {
+  switch (keyword) {
+    case 'required':
+      return [instancePath, `${params.missingProperty} is required here.`];
+    case 'additionalProperties':
+      return [
+        instancePath + pointerSegment(params.additionalProperty!),
+        `${quoted(params.additionalProperty!)} is not a field of a scheme. Remove it, or correct its spelling.`,
+      ];
+    case 'enum':
+      return [instancePath, `Use one of ${params.allowedValues!.join(', ')} here.`];
+    default:
+      return [instancePath, `This must be of type ${[params.type].flat().join(' or ')}.`];
+  }
+}
+
+export async function readScheme(path: string): Promise<Scheme> {
+  const text = await readText(path);
+  return about(path, () => {
+    const value = parseJson(text);
+    const [error] = schemaErrors(matchesSchema, value);
+    if (!error) return value as Scheme;
+    const [pointer, advice] = explain(error);
+    const [position] = locatePointers(text, [pointer]);
+    throw invalidScheme(`line ${position?.line}, column ${position?.column}: ${advice}`);
+  });
+}
+
+export const foldCase = (name: string): string => nfc(lowercase(name));
+
+/** Lines a scheme's entries up with source names. An exact spelling wins, and an entry must match just one name. */
+export function matchEntries<Entry>(
+  entries: Record<string, Entry>,
+  sourceNames: readonly string[],
+  what: string,
+): (Entry | undefined)[] {
+  const candidates = Map.groupBy(sourceNames.keys(), (index) => foldCase(sourceNames[index]!));
+  const matched: (Entry | undefined)[] = sourceNames.map(() => undefined);
+  for (const [key, entry] of Object.entries(entries)) {
+    const alike = candidates.get(foldCase(key)) ?? [];
+    const exact = alike.filter((index) => sourceNames[index] === key);
+    const subject = `The scheme names ${quoted(key)}`;
+    if (alike.length === 0)
+      throw invalidScheme(
+        `${subject}, which is not ${what}.${didYouMean(key, sourceNames) || ' Correct or remove it.'}`,
+      );
+    if (exact.length === 0 && alike.length > 1)
+      throw invalidScheme(`${subject}, but names that differ only in case match it. Spell it exactly.`);
+    for (const index of exact.length > 0 ? exact : alike) {
+      if (matched[index] !== undefined) throw invalidScheme(`${subject} twice, in different letter case. Keep one.`);
+      matched[index] = entry;
+    }
+  }
+  return matched;
+}
+
+/** Checks the new names that a scheme gives in one scope. */
+export function checkNewNames(names: readonly (string | undefined)[]): void {
+  const seen = new Set<string>();
+  for (const name of names) {
+    if (name === undefined) continue;
+    const problem = nameProblem(name);
+    if (problem) throw invalidScheme(`The scheme gives a bad name. ${problem[1]}`);
+    if (seen.has(name)) throw invalidScheme(`The scheme gives the name ${quoted(name)} twice. Change one.`);
+    seen.add(name);
+  }
+}
