@@ -1,0 +1,23 @@
+import { Command } from '@oclif/core/command';
+import type { Content } from '../files/write.ts';
+import { EXIT_CODES } from './failure.ts';
+import { print, printJson } from './output.ts';
+
+export abstract class BaseCommand extends Command {
+  static override enableJsonFlag = true;
+
+  /** Prints the result under `--json`, and otherwise what `render` makes of it. `path` is a file to write instead. */
+  protected async report(result: unknown, render: () => Content | Promise<Content>, path?: string): Promise<void> {
+    await (this.jsonEnabled() ? printJson(result, path) : print(await render(), path));
+  }
+
+  /** The command worked, and the answer is no. `this.exit()` would cut piped output short. */
+  protected answerNo(): void {
+    process.exitCode ??= EXIT_CODES.rejected;
+  }
+
+  /** `main` reports every failure. oclif's own JSON would include the arguments. */
+  protected override catch(error: Error): Promise<never> {
+    return Promise.reject(error);
+  }
+}

@@ -1,0 +1,26 @@
+export { SchemasnapError, type FailureKind } from './common/errors.ts';
+export type { Note } from './common/notes.ts';
+export { canonicalize, hash, seal } from './declaration/canonical.ts';
+export { parseLayout, type Layout, type Switch } from './declaration/layout.ts';
+export { parseDeclaration } from './declaration/parse.ts';
+export type {
+  CanonicalType,
+  Column,
+  Declaration,
+  Dialect,
+  ForeignKey,
+  Index,
+  Replication,
+  Shape,
+  Source,
+  Table,
+  UniqueKey,
+} from './declaration/types.ts';
+export { validate, validateJson, type Validation } from './declaration/validate.ts';
+export { toRefusals, type Finding, type FindingCode } from './declaration/validation/findings.ts';
+export { withhold, type Refusal, type Withholding } from './declaration/withhold.ts';
+export { diff, type DiffOptions } from './diff/diff.ts';
+export type { Change, ChangeKind, Diff, Rule } from './diff/types.ts';
+export { discover, loadSource, type LoadedSource } from './sources/load.ts';
+export { loadPair } from './sources/pair.ts';
+export type { Scheme, SourceOptions } from './sources/types.ts';

@@ -1,0 +1,40 @@
+import { counted, visible } from '../../common/text.ts';
+import type { Change, ChangeKind, Diff } from '../../diff/types.ts';
+import { color } from './color.ts';
+
+const PAINT: Record<ChangeKind, (text: string) => string> = {
+  initial: color.cyan,
+  unchanged: color.green,
+  compatible: color.green,
+  breaking: color.red,
+};
+
+/** Changes by table. They arrive with the breaking ones first, so the tables that break come first too. */
+export function renderChanges(changes: readonly Change[], indent: string = ''): string {
+  const lines: string[] = [];
+  for (const [table, group] of Map.groupBy(changes, (change) => change.table)) {
+    lines.push(indent + color.bold(table === undefined ? '(source)' : visible(table)));
+    for (const { kind, rule, column, message } of group) {
+      const subject = column === undefined ? '' : `${color.bold(visible(column))}: `;
+      lines.push(`${indent}  ${PAINT[kind](kind.padEnd(10))}  ${subject}${visible(message)} ${color.dim(`[${rule}]`)}`);
+    }
+  }
+  return lines.map((line) => `${line}\n`).join('');
+}
+
+function tally({ change_kind, changes, ignored }: Diff): string {
+  if (change_kind === 'initial') return 'there is no earlier shape to compare with';
+  if (change_kind === 'unchanged') return 'the two have one digest';
+  const breaking = changes.filter(({ kind }) => kind === 'breaking').length;
+  return `${counted(changes.length, 'change')}, ${breaking || 'none'} breaking${ignored ? `; ${ignored} more ignored` : ''}`;
+}
+
+export function renderDiff(diff: Diff): string {
+  const { change_kind, from_hash, to_hash, changes } = diff;
+  const hashes = from_hash === null || from_hash === to_hash ? [to_hash] : [`from ${from_hash}`, `to   ${to_hash}`];
+  const summary = [
+    `${color.bold(PAINT[change_kind](change_kind))}: ${tally(diff)}`,
+    ...hashes.map((line) => color.dim(`  ${line}`)),
+  ];
+  return `${changes.length > 0 ? `${renderChanges(changes)}\n` : ''}${summary.join('\n')}\n`;
+}
