@@ -1,5 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { globSync, rmSync } from 'node:fs';
+import { basename } from 'node:path';
 import { build } from 'rolldown';
 import { generateValidators } from './validators.js';
 
@@ -13,9 +14,12 @@ const entries = globSync(['index.ts', 'cli/main.ts', 'commands/**/*.ts'], { cwd:
   path.replaceAll('\\', '/'),
 );
 
+// A worker is an entry of its own, beside the chunks that start it.
+const workers = globSync('src/**/*worker.ts').map((path) => [basename(path, '.ts'), path]);
+
 // Bundling oclif and the small libraries halves start-up. Large or rarely used packages stay where npm put them.
 await build({
-  input: Object.fromEntries(entries.map((path) => [path.replace(/\.ts$/, ''), `src/${path}`])),
+  input: Object.fromEntries([...entries.map((path) => [path.replace(/\.ts$/, ''), `src/${path}`]), ...workers]),
   platform: 'node',
   external: [/^@electric-sql\//, /^mssql/, /^mysql2/, 'iconv-lite', 'pg-native', 'typescript'],
   resolve: { mainFields: ['module', 'main'] },

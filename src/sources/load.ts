@@ -67,12 +67,19 @@ function loadDeclaration(
 
 function readOptions(options: SourceOptions, dialect: Dialect, lender?: Shape): ReadOptions {
   const isSelected = tableFilter(options);
+  const listed = options.scheme && new Set(Object.keys(options.scheme.tables).map(canonicalSpelling));
   const lent = lender?.source.dialect.trim().toLowerCase() === dialect ? lender.source.database_schema : undefined;
   return {
     ...options,
     schema: options.schema ?? (lent || undefined),
     timeoutSeconds: options.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS,
-    selects: (sourceName) => isSelected(sourceName, canonicalSpelling(sourceName)),
+    selects(sourceName) {
+      const name = canonicalSpelling(sourceName);
+      // A glob may match the name that a scheme gives, so with one, only a mention in --exclude is certain.
+      return listed
+        ? listed.has(name) && tableFilter({ exclude: options.exclude })(sourceName)
+        : isSelected(sourceName, name);
+    },
   };
 }
 
