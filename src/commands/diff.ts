@@ -1,10 +1,10 @@
 import * as Flags from '@oclif/core/flags';
 import { BaseCommand } from '../cli/base-command.ts';
-import { optionalArg, outputFlags, requiredArg } from '../cli/flags.ts';
+import { formatFlags, optionalArg, outputFlags, requiredArg } from '../cli/flags.ts';
 import { tellNotes } from '../cli/output.ts';
 import { SOURCE_HELP, sourceFlags, sourceOptions } from '../cli/source-flags.ts';
 import { diff } from '../diff/diff.ts';
-import { renderDiff } from '../render/terminal/diff.ts';
+import { diffReport } from '../render/reports.ts';
 import { loadSource } from '../sources/load.ts';
 import { loadPair } from '../sources/pair.ts';
 
@@ -33,6 +33,7 @@ export default class DiffCommand extends BaseCommand {
       multiple: true,
       multipleNonGreedy: true,
     }),
+    ...formatFlags('github', 'junit'),
     ...outputFlags,
     ...sourceFlags,
   };
@@ -54,6 +55,7 @@ export default class DiffCommand extends BaseCommand {
       never: false,
     };
     if (fails[flags['fail-on']]) this.answerNo();
-    await this.report(result, () => renderDiff(result), flags.output);
+    const comparison = { diff: result, old, next };
+    await this.report(result, () => diffReport(flags.format, comparison, flags['fail-on'] === 'change'), flags.output);
   }
 }

@@ -1,5 +1,6 @@
-import { counted, visible } from '../../common/text.ts';
+import { visible } from '../../common/text.ts';
 import type { Change, ChangeKind, Diff } from '../../diff/types.ts';
+import { tallyDiff } from '../words.ts';
 import { color } from './color.ts';
 
 const PAINT: Record<ChangeKind, (text: string) => string> = {
@@ -22,18 +23,11 @@ export function renderChanges(changes: readonly Change[], indent: string = ''): 
   return lines.map((line) => `${line}\n`).join('');
 }
 
-function tally({ change_kind, changes, ignored }: Diff): string {
-  if (change_kind === 'initial') return 'there is no earlier shape to compare with';
-  if (change_kind === 'unchanged') return 'the two have one digest';
-  const breaking = changes.filter(({ kind }) => kind === 'breaking').length;
-  return `${counted(changes.length, 'change')}, ${breaking || 'none'} breaking${ignored ? `; ${ignored} more ignored` : ''}`;
-}
-
 export function renderDiff(diff: Diff): string {
   const { change_kind, from_hash, to_hash, changes } = diff;
   const hashes = from_hash === null || from_hash === to_hash ? [to_hash] : [`from ${from_hash}`, `to   ${to_hash}`];
   const summary = [
-    `${color.bold(PAINT[change_kind](change_kind))}: ${tally(diff)}`,
+    `${color.bold(PAINT[change_kind](change_kind))}: ${tallyDiff(diff)}`,
     ...hashes.map((line) => color.dim(`  ${line}`)),
   ];
   return `${changes.length > 0 ? `${renderChanges(changes)}\n` : ''}${summary.join('\n')}\n`;
