@@ -1,0 +1,39 @@
+import { SchemasnapError } from '../../common/errors.ts';
+import { readCatalog } from '../postgresql/catalog.ts';
+import type { RawSchema } from '../types.ts';
+import { EmbeddedServer } from './embedded.ts';
+import { placeOf, ScriptFault } from './fault.ts';
+import { planScript } from './plan.ts';
+import { Session } from './session.ts';
+import { tablespaceStandIns } from './stand-ins.ts';
+import { readScript } from './text.ts';
+
+const MISSING_EXTENSION = 'An extension is not loaded, because the embedded PostgreSQL lacks it';
+
+async function loadText(text: string, schema?: string): Promise<RawSchema> {
+  const steps = planScript(text);
+  const code = steps.flatMap(({ action, sql }) => (action === 'run' ? sql : [])).join(';\n');
+  const server = await EmbeddedServer.start(code);
+  // A word in a comment may pass for a tablespace's name, so these may fail.
+  for (const sql of tablespaceStandIns(code)) await server.run(sql);
+
+  const session = new Session(server);
+  for (const step of steps) await session.take(step);
+  session.end();
+
+  await server.run('RESET SESSION AUTHORIZATION; RESET ROLE; RESET ALL');
+  const raw = await readCatalog((sql) => server.db.exec(sql), schema);
+  raw.notes.push(...session.missingExtensions.map((subject) => ({ reason: MISSING_EXTENSION, subject })));
+  return raw;
+}
+
+/** Loads a script into a new embedded server, and reads its catalog. It blocks the thread, maybe for ever. */
+export async function loadScript(path: string, schema?: string): Promise<RawSchema> {
+  const text = await readScript(path);
+  try {
+    return await loadText(text, schema);
+  } catch (error) {
+    if (!(error instanceof ScriptFault)) throw error;
+    throw new SchemasnapError('input', 'invalid-script', `${path}: ${placeOf(text, error.offset)}: ${error.message}`);
+  }
+}
