@@ -1,0 +1,69 @@
+import { join } from 'node:path';
+import { SchemasnapError } from '../common/errors.ts';
+import { canonicalize, sha256 } from '../declaration/canonical.ts';
+import { firstDifference, type ByteDifference } from '../declaration/explain/difference.ts';
+import { explain, type Explanation } from '../declaration/explain/explain.ts';
+import type { Layout } from '../declaration/layout.ts';
+import { readVector, vectorNames, type Vector } from './folder.ts';
+import { runProducer, type Product } from './producer.ts';
+import { readSums } from './sums.ts';
+
+export const PRODUCER_TIMEOUT_SECONDS = 60;
+
+export interface VectorResult extends Explanation {
+  name: string;
+  file: string;
+  passed: boolean;
+  expected?: string;
+  actual?: string;
+  difference?: ByteDifference;
+}
+
+export interface VectorOptions {
+  layout?: Layout;
+  /** Another program to check, as a command line. */
+  producer?: string;
+  timeoutSeconds?: number;
+  /** Expect what `layout` gives instead of what is pinned. */
+  repin?: boolean;
+  onProgress?: (activity: string) => void;
+}
+
+type Outcome = Omit<VectorResult, 'name' | 'file'>;
+
+function judge(vector: Vector, { layout = [], producer, timeoutSeconds = PRODUCER_TIMEOUT_SECONDS, repin }: VectorOptions): Outcome {
+  const bytes = canonicalize(vector.declaration, layout);
+  const ours = { digest: sha256([bytes]), bytes };
+  const pinned: Product = repin ? ours : vector;
+  const product = producer === undefined ? ours : runProducer(producer, vector.text, timeoutSeconds);
+  const digests = { expected: pinned.digest, actual: product.digest };
+  const isPinSound = !pinned.bytes || sha256([pinned.bytes]) === pinned.digest;
+  if (isPinSound && product.digest === pinned.digest) return { passed: true, ...digests, explained_by: null, explanation: [] };
+
+  const rightBytes = pinned.bytes ?? (ours.digest === pinned.digest ? ours.bytes : undefined);
+  const difference = rightBytes && product.bytes && firstDifference(rightBytes, product.bytes);
+  // Whichever of the two departs from our own digest is the one to explain.
+  const odd = product.digest === ours.digest ? pinned : product;
+  const reasons: Explanation = isPinSound
+    ? explain({ shape: vector.declaration, digest: odd.digest }, layout)
+    : { explained_by: null, explanation: ["The .canonical file doesn't have the expected digest. Restore it: an editor or a checkout may have altered it."] };
+  return { passed: false, ...digests, ...reasons, difference };
+}
+
+/** Checks each vector in a folder, against our encoder or against another program. */
+export async function checkVectors(folder: string, options: VectorOptions = {}): Promise<VectorResult[]> {
+  const sums = await readSums(folder);
+  const results: VectorResult[] = [];
+  for (const name of vectorNames(folder, sums)) {
+    options.onProgress?.(`Checking ${name}`);
+    const file = join(folder, `${name}.json`);
+    try {
+      results.push({ name, file, ...judge(await readVector(folder, name, sums), options) });
+    } catch (error) {
+      if (!(error instanceof SchemasnapError)) throw error;
+      results.push({ name, file, passed: false, explained_by: null, explanation: [error.message] });
+    }
+  }
+  if (results.length > 0) return results;
+  throw new SchemasnapError('rejected', 'no-vectors', `${folder} has no vectors. A vector is a declaration named NAME.json; "schemasnap vectors add" pins one.`);
+}
