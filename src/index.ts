@@ -24,3 +24,12 @@ export type { Change, ChangeKind, Diff, Rule } from './diff/types.ts';
 export { discover, loadSource, type LoadedSource } from './sources/load.ts';
 export { loadPair } from './sources/pair.ts';
 export type { Scheme, SourceOptions } from './sources/types.ts';
+export {
+  findCommonLayout,
+  verify,
+  type CommonLayout,
+  type Verification,
+  type VerifyOptions,
+} from './declaration/verify.ts';
+export { addVector, type AddedVector, type AddOptions } from './vectors/add.ts';
+export { checkVectors, type VectorOptions, type VectorResult } from './vectors/check.ts';

@@ -26,7 +26,11 @@ export interface AddedVector {
 }
 
 /** Pins a declaration: a copy of it, its canonical bytes, and their line in SHA256SUMS. */
-export async function addVector(source: string, folder: string, { force, layout, ...options }: AddOptions = {}): Promise<AddedVector> {
+export async function addVector(
+  source: string,
+  folder: string,
+  { force, layout, ...options }: AddOptions = {},
+): Promise<AddedVector> {
   const name = options.name ?? basename(source).replace(/(\.json)?(\.gz)?$/i, '');
   if (!/^[\p{L}\p{N}_][\p{L}\p{M}\p{N}_. ()+-]*$/u.test(name)) {
     throw new SchemasnapError('input', 'usage', 'Give the vector a --name of letters, digits, dots and dashes.');
@@ -43,7 +47,11 @@ export async function addVector(source: string, folder: string, { force, layout,
     (existsSync(file) && (await readText(file)) !== text) ||
     (existsSync(canonicalFile) && !bytes.equals(await readBytes(canonicalFile)));
   if (wouldReplace && !force) {
-    throw new SchemasnapError('input', 'vector-exists', `${folder} has another vector named ${name}. Choose a --name, or replace it with --force.`);
+    throw new SchemasnapError(
+      'input',
+      'vector-exists',
+      `${folder} has another vector named ${name}. Choose a --name, or replace it with --force.`,
+    );
   }
 
   try {

@@ -31,14 +31,18 @@ export interface VectorOptions {
 
 type Outcome = Omit<VectorResult, 'name' | 'file'>;
 
-function judge(vector: Vector, { layout = [], producer, timeoutSeconds = PRODUCER_TIMEOUT_SECONDS, repin }: VectorOptions): Outcome {
+function judge(
+  vector: Vector,
+  { layout = [], producer, timeoutSeconds = PRODUCER_TIMEOUT_SECONDS, repin }: VectorOptions,
+): Outcome {
   const bytes = canonicalize(vector.declaration, layout);
   const ours = { digest: sha256([bytes]), bytes };
   const pinned: Product = repin ? ours : vector;
   const product = producer === undefined ? ours : runProducer(producer, vector.text, timeoutSeconds);
   const digests = { expected: pinned.digest, actual: product.digest };
   const isPinSound = !pinned.bytes || sha256([pinned.bytes]) === pinned.digest;
-  if (isPinSound && product.digest === pinned.digest) return { passed: true, ...digests, explained_by: null, explanation: [] };
+  if (isPinSound && product.digest === pinned.digest)
+    return { passed: true, ...digests, explained_by: null, explanation: [] };
 
   const rightBytes = pinned.bytes ?? (ours.digest === pinned.digest ? ours.bytes : undefined);
   const difference = rightBytes && product.bytes && firstDifference(rightBytes, product.bytes);
@@ -46,7 +50,12 @@ function judge(vector: Vector, { layout = [], producer, timeoutSeconds = PRODUCE
   const odd = product.digest === ours.digest ? pinned : product;
   const reasons: Explanation = isPinSound
     ? explain({ shape: vector.declaration, digest: odd.digest }, layout)
-    : { explained_by: null, explanation: ["The .canonical file doesn't have the expected digest. Restore it: an editor or a checkout may have altered it."] };
+    : {
+        explained_by: null,
+        explanation: [
+          "The .canonical file doesn't have the expected digest. Restore it: an editor or a checkout may have altered it.",
+        ],
+      };
   return { passed: false, ...digests, ...reasons, difference };
 }
 
@@ -65,5 +74,9 @@ export async function checkVectors(folder: string, options: VectorOptions = {}):
     }
   }
   if (results.length > 0) return results;
-  throw new SchemasnapError('rejected', 'no-vectors', `${folder} has no vectors. A vector is a declaration named NAME.json; "schemasnap vectors add" pins one.`);
+  throw new SchemasnapError(
+    'rejected',
+    'no-vectors',
+    `${folder} has no vectors. A vector is a declaration named NAME.json; "schemasnap vectors add" pins one.`,
+  );
 }

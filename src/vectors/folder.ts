@@ -21,7 +21,9 @@ const SUFFIXES = ['.canonical', '.json'];
 export function vectorNames(folder: string, sums: ReadonlyMap<string, string>): string[] {
   try {
     const files = [...readdirSync(folder), ...sums.keys()];
-    const names = files.flatMap((file) => SUFFIXES.flatMap((suffix) => (file.endsWith(suffix) ? file.slice(0, -suffix.length) : [])));
+    const names = files.flatMap((file) =>
+      SUFFIXES.flatMap((suffix) => (file.endsWith(suffix) ? file.slice(0, -suffix.length) : [])),
+    );
     return [...new Set(names)].sort(compareBytes);
   } catch (error) {
     throw fileFailure(error, folder, 'read');

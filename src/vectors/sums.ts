@@ -13,14 +13,19 @@ export async function readSums(folder: string): Promise<Map<string, string>> {
   const sums = new Map<string, string>();
   for (const [index, line] of lines.map((each) => each.trim()).entries()) {
     if (line === '' || line.startsWith('#')) continue;
-    const fault = (advice: string): SchemasnapError => new SchemasnapError('input', 'invalid-sums', `${path}: line ${index + 1}: ${advice}`);
+    const fault = (advice: string): SchemasnapError =>
+      new SchemasnapError('input', 'invalid-sums', `${path}: line ${index + 1}: ${advice}`);
     const [, digest, name] = /^([0-9a-f]{64})\s+\*?(?:\.[/\\])?(.+)$/i.exec(line) ?? [];
     if (!digest || !name) throw fault('Each line is a digest, two spaces and a file name. Correct or remove this one.');
-    if (sums.getOrInsert(name, digest.toLowerCase()) !== digest.toLowerCase()) throw fault('An earlier line gives this file another digest. Keep one.');
+    if (sums.getOrInsert(name, digest.toLowerCase()) !== digest.toLowerCase())
+      throw fault('An earlier line gives this file another digest. Keep one.');
   }
   return sums;
 }
 
 export function writeSums(folder: string, sums: ReadonlyMap<string, string>): Promise<void> {
-  return writeFileAtomically(sumsPath(folder), Array.from(sums, ([name, digest]) => `${digest}  ${name}\n`));
+  return writeFileAtomically(
+    sumsPath(folder),
+    Array.from(sums, ([name, digest]) => `${digest}  ${name}\n`),
+  );
 }

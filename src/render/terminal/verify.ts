@@ -34,8 +34,16 @@ const block = (heading: string, details: string[]): string => `${[heading, ...de
 
 function describeCommonLayout({ layout, undecided }: CommonLayout, fileCount: number): string {
   const lines: string[] = [];
-  if (fileCount > 1) lines.push(layout ? `One layout explains all ${grouped(fileCount)} files: ${color.bold(layoutFlag(layout))}` : 'No one layout explains all the files.');
-  if (undecided.length > 0) lines.push(`Left undecided, since they would give the same bytes here: ${undecided.join(', ')}. More payloads may settle them.`);
+  if (fileCount > 1)
+    lines.push(
+      layout
+        ? `One layout explains all ${grouped(fileCount)} files: ${color.bold(layoutFlag(layout))}`
+        : 'No one layout explains all the files.',
+    );
+  if (undecided.length > 0)
+    lines.push(
+      `Left undecided, since they would give the same bytes here: ${undecided.join(', ')}. More payloads may settle them.`,
+    );
   return lines.length > 0 ? `\n${lines.join('\n')}\n` : '';
 }
 
@@ -49,7 +57,9 @@ export function renderVerifications(results: readonly FileVerification[], common
 
 export function renderVectors(results: readonly VectorResult[]): string {
   const blocks = results.map((result) =>
-    result.passed ? block(`${color.green('ok  ')}  ${visible(result.name)}`, []) : block(`${color.red('FAIL')}  ${visible(result.name)}`, vectorDetails(result)),
+    result.passed
+      ? block(`${color.green('ok  ')}  ${visible(result.name)}`, [])
+      : block(`${color.red('FAIL')}  ${visible(result.name)}`, vectorDetails(result)),
   );
   const failures = results.filter(({ passed }) => !passed).length;
   return `${blocks.join('')}\n${counted(results.length, 'vector')}: ${failures === 0 ? color.green('all match') : color.red(`${failures} failed`)}\n`;
@@ -59,7 +69,16 @@ export function verificationChecks(results: readonly FileVerification[]): Check[
   return results.map((result) => ({
     file: result.file,
     name: result.file,
-    problems: isVerified(result) ? [] : [{ severity: 'error', code: 'hash-mismatch', message: verificationDetails(result).join('\n'), position: result.position }],
+    problems: isVerified(result)
+      ? []
+      : [
+          {
+            severity: 'error',
+            code: 'hash-mismatch',
+            message: verificationDetails(result).join('\n'),
+            position: result.position,
+          },
+        ],
   }));
 }
 
@@ -67,6 +86,8 @@ export function vectorChecks(results: readonly VectorResult[]): Check[] {
   return results.map((result) => ({
     file: result.file,
     name: result.name,
-    problems: result.passed ? [] : [{ severity: 'error', code: 'vector-failed', message: vectorDetails(result).join('\n') }],
+    problems: result.passed
+      ? []
+      : [{ severity: 'error', code: 'vector-failed', message: vectorDetails(result).join('\n') }],
   }));
 }
