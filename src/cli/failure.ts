@@ -25,6 +25,7 @@ function withoutSecrets(message: string, argv: readonly string[]): string {
     // No flag takes a secret, but people try.
     const [, flag = '', inline] = /^(--?[\w-]+)(?:=(.*))?$/s.exec(argument) ?? [];
     if (/^--?(password|token|api-?key|secret|p)$/i.test(flag)) secrets.push(inline ?? argv[index + 1]);
+    if (/^-p./.test(argument)) secrets.push(argument.slice(2));
     return inline === undefined ? [argument] : [inline, argument];
   });
   const redacted = values.reduce((text, value) => text.replaceAll(value, () => redact(value)), message);

@@ -41,8 +41,6 @@ export async function main(binFolder: string, sourceCommands?: string): Promise<
   // Without SHELL, oclif starts PowerShell on Windows just to learn its name.
   process.env.SHELL ??= process.env.COMSPEC ?? 'sh';
   settings.enableAutoTranspile = false;
-  // oclif's listener throws, but `print` reports a failed write itself.
-  process.stdout.removeAllListeners('error').on('error', () => {});
   process.on('uncaughtException', (error) => {
     if (errorCode(error) !== 'EPIPE') void reportFailure(error, argv).finally(() => process.exit());
   });

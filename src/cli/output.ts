@@ -1,12 +1,17 @@
 import { fstatSync, writeFileSync } from 'node:fs';
+import { isatty } from 'node:tty';
 import { errorCode } from '../common/errors.ts';
 import type { Note } from '../common/notes.ts';
+import { unicodeEscape } from '../common/text.ts';
 import { fileFailure } from '../files/errors.ts';
 import { piecesOf, writeFileAtomically, type Content } from '../files/write.ts';
 import { renderNotes } from '../render/terminal/notes.ts';
 import { clearProgress } from './progress.ts';
 
 const STDOUT = 1;
+
+/** JSON leaves these characters raw, but a terminal acts on them. */
+const inert = (json: string): string => json.replace(/[\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g, unicodeEscape);
 
 function writeToStream(piece: string | Uint8Array): Promise<void> {
   return new Promise((resolve, reject) => process.stdout.write(piece, (error) => (error ? reject(error) : resolve())));
@@ -17,11 +22,13 @@ export async function print(content: Content, path?: string): Promise<void> {
   clearProgress();
   if (path !== undefined && path !== '-') return writeFileAtomically(path, content);
   // Node's stream for a redirected file overlooks a short write, as on a disk that fills.
-  const isFile = fstatSync(STDOUT).isFile();
+  const isTerminal = isatty(STDOUT);
+  const stats = fstatSync(STDOUT);
+  const isStream = isTerminal || stats.isFIFO() || stats.isSocket();
   try {
     for (const piece of piecesOf(content)) {
-      if (isFile) writeFileSync(STDOUT, piece);
-      else await writeToStream(piece);
+      if (isStream) await writeToStream(isTerminal ? inert(Buffer.from(piece).toString()) : piece);
+      else writeFileSync(STDOUT, piece);
     }
   } catch (error) {
     if (errorCode(error) !== 'EPIPE') throw fileFailure(error, 'standard output', 'write');
@@ -29,7 +36,7 @@ export async function print(content: Content, path?: string): Promise<void> {
 }
 
 export function printJson(value: unknown, path?: string): Promise<void> {
-  return print(`${JSON.stringify(value, null, 2)}\n`, path);
+  return print(`${inert(JSON.stringify(value, null, 2))}\n`, path);
 }
 
 /** Writes a line for people to standard error. Users' text in it must already be `visible`. */
