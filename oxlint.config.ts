@@ -75,7 +75,10 @@ export default defineConfig({
             ],
           },
         ],
+        // Tests have no annotations, so their tables of cases infer as unions that these rules misjudge.
         'typescript/require-array-sort-compare': 'off',
+        'typescript/restrict-template-expressions': 'off',
+        'typescript/no-base-to-string': 'off',
       },
     },
     ...layers.map((layer) => ({
