@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { globSync, rmSync } from 'node:fs';
 import { basename } from 'node:path';
 import { build } from 'rolldown';
+import { saveDataFolder } from './data-folder.js';
 import { generateValidators } from './validators.js';
 
 const runTool = (script, ...args) =>
@@ -26,5 +27,6 @@ await build({
   output: { dir: 'dist', chunkFileNames: '[name]-[hash].js', comments: { legal: true, jsdoc: false } },
 });
 
+await saveDataFolder();
 runTool('oclif/bin/run.js', 'manifest');
 runTool('typescript/bin/tsc', '--noCheck');

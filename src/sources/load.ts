@@ -5,7 +5,7 @@ import { seal } from '../declaration/canonical.ts';
 import { canonicalSpelling } from '../declaration/names.ts';
 import { toDeclaration } from '../declaration/parse.ts';
 import type { Declaration, Dialect, Shape } from '../declaration/types.ts';
-import { thin } from '../declaration/withhold.ts';
+import { thin, type Refusal } from '../declaration/withhold.ts';
 import { readText } from '../files/read.ts';
 import { withIdentity } from './identity.ts';
 import { locate, READERS, type Located } from './locate.ts';
@@ -27,6 +27,8 @@ export interface LoadedSource {
   /** Its `schema_hash` is whatever a file claimed, and empty otherwise. */
   declaration: Declaration;
   notes: Note[];
+  /** What discovery withheld. The notes tell of it too. */
+  withheld?: Refusal[];
   /** The JSON text of a declaration file. */
   text?: string;
 }
