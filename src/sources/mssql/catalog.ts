@@ -1,0 +1,128 @@
+import { SchemasnapError } from '../../common/errors.ts';
+import type { Note } from '../../common/notes.ts';
+import { quoted } from '../../common/text.ts';
+import { listNames } from '../selection.ts';
+import type { RawColumn, RawSchema, ReadOptions, TypeFacts } from '../types.ts';
+import { chooseSchema } from './access.ts';
+import { addKeys, type TableEntry } from './keys.ts';
+import {
+  ACCESS_QUERIES,
+  catalogQueries,
+  SERVER,
+  settings,
+  USER_DATABASES,
+  type AccessRows,
+  type CatalogRows,
+  type ColumnRow,
+  type RunBatch,
+  type ServerRow,
+  type TableRow,
+  type TypeRow,
+} from './queries.ts';
+import { mapType } from './types.ts';
+
+const SQL_SERVER_2005 = 9;
+
+/** Gives the server's major version, once it is clear that this is a server and a database worth reading. */
+async function probe(run: RunBatch, namesDatabase: boolean): Promise<number> {
+  const [[server]] = (await run(SERVER)) as [[ServerRow]];
+  const majorVersion = Number.parseInt(server.product_version);
+  if (majorVersion < SQL_SERVER_2005) {
+    throw new SchemasnapError(
+      'input',
+      'server-too-old',
+      'This server is older than SQL Server 2005. Restore a backup of the database on 2005 or 2008, and read that.',
+    );
+  }
+  if (!namesDatabase && server.database_name === 'master') {
+    const [databases] = (await run(USER_DATABASES)) as [{ name: string }[]];
+    const choices = databases.length > 0 ? ` This server has: ${listNames(databases.map(({ name }) => name))}.` : '';
+    throw new SchemasnapError(
+      'input',
+      'database-not-found',
+      `The connection string names no database. Add Database=NAME, or /NAME in a URL.${choices}`,
+    );
+  }
+  return majorVersion;
+}
+
+/** An alias stands for its base type. A login that doesn't see the alias in `sys.types` then gets the same answer. */
+function typeResolver(types: readonly TypeRow[]): (column: ColumnRow) => TypeFacts {
+  const isAlias = (type: TypeRow): boolean =>
+    type.name === 'sysname' || (type.is_user_defined && !type.is_assembly_type);
+  const names = new Map(types.filter((type) => !isAlias(type)).map((type) => [type.user_type_id, type.name]));
+  return (column) => {
+    const name = names.get(column.user_type_id) ?? names.get(column.system_type_id);
+    if (name !== undefined) return mapType(name, column);
+    throw new SchemasnapError(
+      'denied',
+      'partial-access',
+      `This login can't see the CLR type of the column ${quoted(column.name)}. Have an administrator grant it VIEW DEFINITION on the database.`,
+    );
+  };
+}
+
+function toEntries(rows: readonly TableRow[], notes: Note[]): Map<number, TableEntry> {
+  const entries = new Map<number, TableEntry>();
+  for (const { object_id, name, type, is_ms_shipped, tool_marks } of rows) {
+    if (is_ms_shipped || tool_marks > 0 || name === 'dtproperties') {
+      notes.push({ reason: "Left out, because it belongs to SQL Server or Microsoft's tools", subject: name });
+      continue;
+    }
+    const kind = type === 'V ' ? 'view' : 'table';
+    entries.set(object_id, {
+      table: { name, kind, columns: [], primary_key: [], unique_keys: [], foreign_keys: [], indexes: [] },
+      columns: new Map(),
+    });
+  }
+  return entries;
+}
+
+function addColumns(
+  [types, , columns, defaults, comments]: CatalogRows,
+  entries: ReadonlyMap<number, TableEntry>,
+  notes: Note[],
+): void {
+  const resolve = typeResolver(types);
+  for (const row of columns) {
+    const entry = entries.get(row.object_id);
+    if (!entry) continue;
+    const { name, is_nullable: nullable, is_computed: generated } = row;
+    const column: RawColumn = { name, facts: resolve(row), nullable, generated };
+    entry.columns.set(row.column_id, column);
+    if (!row.is_hidden) entry.table.columns.push(column);
+    else notes.push({ reason: 'A column is left out, because it is hidden', subject: `${entry.table.name}.${name}` });
+  }
+  for (const [field, details] of [
+    ['defaultExpression', defaults],
+    ['comment', comments],
+  ] as const) {
+    for (const { object_id, column_id, detail } of details) {
+      const column = entries.get(object_id)?.columns.get(column_id);
+      if (column && detail !== null) column[field] = detail;
+    }
+  }
+}
+
+/** Reads one schema in three round trips, however many tables it has. */
+export async function readCatalog(run: RunBatch, namesDatabase: boolean, options: ReadOptions): Promise<RawSchema> {
+  const majorVersion = await probe(run, namesDatabase);
+  // A lock gives up before the request does, so that the error names the cause.
+  const runAll = (queries: readonly string[]): Promise<unknown> =>
+    run([settings(Math.ceil(options.timeoutSeconds * 800)), ...queries].join(';\n'));
+
+  const notes: Note[] = [];
+  const schema = chooseSchema((await runAll(ACCESS_QUERIES)) as AccessRows, options, notes);
+  const rows = (await runAll(catalogQueries(schema.schema_id, majorVersion))) as CatalogRows;
+  const [, tables, , , , indexes, foreignKeys] = rows;
+
+  const entries = toEntries(tables, notes);
+  addColumns(rows, entries, notes);
+  addKeys(indexes, foreignKeys, { entries, keepSystemNames: options.keepSystemNames, notes });
+  return {
+    dialect: 'mssql',
+    databaseSchema: schema.name,
+    tables: Array.from(entries.values(), ({ table }) => table),
+    notes,
+  };
+}
