@@ -1,0 +1,38 @@
+import type { Note } from '../../common/notes.ts';
+import type { RawTable, ReadOptions } from '../types.ts';
+import { excludable } from './file.ts';
+import type { Folders } from './folders.ts';
+import { readTableHeader, type Entry } from './inventory.ts';
+import { keysFromRelations, keysFromTags } from './keys.ts';
+import { sourceNames } from './names.ts';
+import { openTable } from './table.ts';
+
+const UNREAD = { columns: [], primary_key: null, unique_keys: null, foreign_keys: null, indexes: null };
+
+/** Reads the tables that are selected. The others keep their names, so that selection and naming see them all. */
+export function readCatalog(
+  entries: readonly Entry[],
+  folders: Folders,
+  options: ReadOptions,
+  notes: Note[],
+): RawTable[] {
+  const names = sourceNames(entries);
+  const tables = entries.map(({ path, listing, header, failure }, index) => {
+    const name = names[index]!;
+    if (!options.selects(name)) return undefined;
+    options.onProgress?.(`Reading ${name} (${index + 1} of ${entries.length})`);
+    return excludable(name, () => {
+      if (failure) throw failure;
+      return openTable(name, header ?? readTableHeader(path, options.encoding), listing, folders, notes);
+    });
+  });
+
+  const listed = new Map(tables.flatMap((table) => (table?.listing ? [[table.listing.table, table]] : [])));
+  return tables.map((table, index) => ({
+    name: names[index]!,
+    kind: 'table',
+    ...(table
+      ? { columns: table.columns, ...keysFromTags(table, notes), foreign_keys: keysFromRelations(table, listed, notes) }
+      : UNREAD),
+  }));
+}
