@@ -3,6 +3,7 @@ import { globSync, rmSync } from 'node:fs';
 import { basename } from 'node:path';
 import { build } from 'rolldown';
 import { saveDataFolder } from './data-folder.js';
+import { generatePage } from './page.js';
 import { generateValidators } from './validators.js';
 
 const runTool = (script, ...args) =>
@@ -10,6 +11,7 @@ const runTool = (script, ...args) =>
 
 rmSync('dist', { recursive: true, force: true });
 generateValidators();
+await generatePage();
 
 const entries = globSync(['index.ts', 'cli/main.ts', 'commands/**/*.ts'], { cwd: 'src' }).map((path) =>
   path.replaceAll('\\', '/'),

@@ -16,6 +16,7 @@ export default class DiffCommand extends BaseCommand {
   static override examples = [
     '<%= config.bin %> diff schema.json examples/pos-1.1.sql',
     '<%= config.bin %> diff schema.json env:TILL_DATABASE --fail-on change --ignore "table-added:tmp_*"',
+    '<%= config.bin %> diff examples/pos-1.0.sql examples/pos-1.1.sql --format html -o diff.html',
   ];
   static override args = {
     old: requiredArg(SOURCE_HELP),
@@ -33,7 +34,7 @@ export default class DiffCommand extends BaseCommand {
       multiple: true,
       multipleNonGreedy: true,
     }),
-    ...formatFlags('github', 'junit'),
+    ...formatFlags('markdown', 'html', 'github', 'junit'),
     ...outputFlags,
     ...sourceFlags,
   };

@@ -7,7 +7,7 @@ import type { Change, Rule } from '../../diff/types.ts';
 import type { LoadedSource } from '../../sources/load.ts';
 import type { Check, Problem } from '../checks.ts';
 import type { Comparison } from '../comparison.ts';
-import { tallyDiff, withSubject } from '../words.ts';
+import { tallyDiff, withSubject } from '../words/diff.ts';
 
 const MEMBERS: Partial<Record<Rule, string>> = {
   'table-kind-changed': 'kind',

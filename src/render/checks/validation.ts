@@ -1,7 +1,7 @@
 import { visible } from '../../common/text.ts';
 import type { FileValidation } from '../../declaration/validate.ts';
 import type { Check } from '../checks.ts';
-import { withSubject } from '../words.ts';
+import { withSubject } from '../words/diff.ts';
 
 export function validationChecks(results: readonly FileValidation[]): Check[] {
   return results.map(({ file, findings }) => ({

@@ -1,9 +1,9 @@
 import { visible } from '../../common/text.ts';
 import type { Change, ChangeKind, Diff } from '../../diff/types.ts';
-import { tallyDiff } from '../words.ts';
+import { tallyDiff } from '../words/diff.ts';
 import { color } from './color.ts';
 
-const PAINT: Record<ChangeKind, (text: string) => string> = {
+export const PAINT: Record<ChangeKind, (text: string) => string> = {
   initial: color.cyan,
   unchanged: color.green,
   compatible: color.green,

@@ -1,0 +1,40 @@
+import { readdirSync, realpathSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { redact } from '../common/redact.ts';
+import { compareBytes } from '../common/text.ts';
+import { fileFailure } from '../files/errors.ts';
+import { expandWildcards } from '../files/wildcards.ts';
+import type { Unreadable } from './types.ts';
+
+const DECLARATION_NAME = /\.json(\.gz)?$/i;
+
+/** The files that are named, and the declarations under the folders that are. Each comes once, however it is reached. */
+export function findFiles(paths: readonly string[]): { files: string[]; unreadable: Unreadable[] } {
+  const files: string[] = [];
+  const unreadable: Unreadable[] = [];
+  const seen = new Set<string>();
+  const isNew = (place: string): boolean => seen.size < seen.add(place).size;
+
+  const visit = (path: string, isNamed: boolean): void => {
+    const isWanted = isNamed || DECLARATION_NAME.test(path);
+    try {
+      const stats = statSync(path, { throwIfNoEntry: isWanted });
+      if (stats?.isDirectory()) {
+        if (!isNew(realpathSync.native(path))) return;
+        // Hidden entries are other programs' own, such as .git and the ._ files of a Mac's archive.
+        const names = readdirSync(path).filter((name) => !name.startsWith('.'));
+        for (const name of names.sort(compareBytes)) visit(join(path, name), false);
+      } else if (stats?.isFile() ? isWanted && isNew(realpathSync.native(path)) : isNamed) {
+        files.push(path);
+      }
+    } catch (error) {
+      unreadable.push({ file: redact(path), message: fileFailure(error, path, 'read').message });
+    }
+  };
+
+  for (const path of new Set(expandWildcards(paths))) {
+    if (path === '-') files.push(path);
+    else visit(path, true);
+  }
+  return { files, unreadable };
+}

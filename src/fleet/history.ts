@@ -1,0 +1,46 @@
+// A device may have left several files over time. Its latest one says what it is now.
+import type { Installation, Sighting } from './types.ts';
+
+/** `discover` writes "unknown" where it was given no identity. */
+export const isIdentity = (id: string): boolean => id !== '' && id !== 'unknown';
+
+/** Date.parse would make a guess at other text, in the local time zone. */
+const timeOf = ({ captured_at }: Sighting): number =>
+  /^\d{4}-\d\d-\d\d[T ]\d\d:.*(Z|[+-]\d\d:\d\d)$/i.test(captured_at) ? Date.parse(captured_at) : NaN;
+
+/** A file is set aside only when it is certain that a later one is from the same device. */
+export function separateHistory(sightings: readonly Sighting[]): { current: Installation[]; superseded: Sighting[] } {
+  const devices = Map.groupBy(sightings, (sighting) => {
+    const { venue_id, device_id } = sighting;
+    const isPlaced = isIdentity(venue_id) && isIdentity(device_id) && !Number.isNaN(timeOf(sighting));
+    return isPlaced ? JSON.stringify([venue_id, device_id]) : sighting;
+  });
+
+  const current = new Map<Sighting, Installation>();
+  for (const history of devices.values()) {
+    history.sort((a, b) => timeOf(b) - timeOf(a));
+    const newest = history[0]!;
+    const earlier = history.filter((sighting) => timeOf(sighting) < timeOf(newest));
+    for (const latest of history.slice(0, history.length - earlier.length)) {
+      const lastOther = earlier.findIndex(({ schema_hash }) => schema_hash !== latest.schema_hash);
+      const first = earlier[lastOther - 1] ?? latest;
+      current.set(latest, lastOther === -1 ? latest : { ...latest, changed_at: first.captured_at });
+    }
+  }
+  return {
+    current: sightings.flatMap((sighting) => current.get(sighting) ?? []),
+    superseded: sightings.filter((sighting) => !current.has(sighting)),
+  };
+}
+
+/** Installations that don't name their venue count as a venue each. */
+export function countVenues(installations: readonly Installation[]): number {
+  return new Set(installations.map((each) => (isIdentity(each.venue_id) ? each.venue_id : each))).size;
+}
+
+/** Copies of one file count as one device. */
+export function countDevices(installations: readonly Installation[]): number {
+  const keyOf = (each: Installation): unknown =>
+    isIdentity(each.venue_id) && isIdentity(each.device_id) ? JSON.stringify([each.venue_id, each.device_id]) : each;
+  return new Set(installations.map(keyOf)).size;
+}
