@@ -2,7 +2,7 @@ import * as Flags from '@oclif/core/flags';
 import { SchemasnapError } from '../common/errors.ts';
 import { redact } from '../common/redact.ts';
 import { readText } from '../files/read.ts';
-import type { Connection } from '../remote/connection.ts';
+import { bareSecret, type Connection } from '../remote/connection.ts';
 
 export const tokenFlags = {
   'token-file': Flags.string({
@@ -17,21 +17,13 @@ export const remoteFlags = {
   ...tokenFlags,
 };
 
-/** cmd.exe keeps the quotes and the trailing space of `set X="…"` and `echo "…" > file`. */
-function bare(secret: string): string {
-  return secret
-    .trim()
-    .replace(/^"(.*)"$/, '$1')
-    .replace(/^Bearer +/i, '');
-}
-
 /** A secret from the file that `flag` names, or else from a variable. */
 export async function readSecret(
   flag: string,
   file: string | undefined,
   variable: string,
 ): Promise<string | undefined> {
-  if (file === undefined) return bare(process.env[variable] ?? '') || undefined;
+  if (file === undefined) return bareSecret(process.env[variable]);
   const text = await readText(file).catch((error: SchemasnapError) => {
     if (error.code !== 'not-found') throw error;
     // People put the secret itself here.
@@ -41,7 +33,7 @@ export async function readSecret(
       `${flag} names no file. Check the path. The secret itself goes in that file or in ${variable}.`,
     );
   });
-  const secret = bare(text);
+  const secret = bareSecret(text) ?? '';
   if (/^[!-~]+$/.test(secret)) return secret;
   const fault = secret === '' ? 'is empty' : 'holds spaces, several lines or characters outside ASCII';
   throw new SchemasnapError(

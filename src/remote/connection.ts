@@ -17,6 +17,7 @@ export interface Connection {
 
 const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
 const HEADER_VALUE = /^[\t -~]*$/;
+const PUBLIC_HEADER = /^(content|accept)-profile$/i;
 const FRAMING_HEADER = /^(host|connection|content-(length|type|encoding)|(accept|transfer)-encoding|expect|upgrade)$/i;
 
 const usage = (code: string, message: string): SchemasnapError => new SchemasnapError('input', code, message);
@@ -44,6 +45,12 @@ export function isLoopback({ hostname }: URL): boolean {
   return /^(localhost|127(\.\d+){3}|\[::1\]|\[::ffff:7f[\da-f]{2}:[\da-f]+\])$/.test(hostname);
 }
 
+/** A secret as people paste it. cmd.exe keeps the quotes and the trailing space of `set X="…"` and `echo "…" > file`. */
+export function bareSecret(text = ''): string | undefined {
+  const unquoted = text.trim().replace(/^"(.*)"$/, '$1');
+  return unquoted.replace(/^Bearer +/i, '') || undefined;
+}
+
 /** The connection's own headers, once it is safe to send them to `url`. */
 export function secretHeaders({ token, headers = {}, allowHttp }: Connection, url: URL): [string, string][] {
   if (token && !/^[!-~]+$/.test(token)) {
@@ -61,7 +68,8 @@ export function secretHeaders({ token, headers = {}, allowHttp }: Connection, ur
     }
   }
   if (token) entries.unshift(['authorization', `Bearer ${token}`]);
-  if ((entries.length > 0 || url.search) && url.protocol === 'http:' && !isLoopback(url) && !allowHttp) {
+  const hasSecret = url.search !== '' || entries.some(([name]) => !PUBLIC_HEADER.test(name));
+  if (hasSecret && url.protocol === 'http:' && !isLoopback(url) && !allowHttp) {
     throw usage(
       'insecure-url',
       `Anyone on the way to ${url.origin} could read a token or key sent over plain HTTP, so nothing was sent. Use https://, or add --allow-http if you trust the network.`,

@@ -4,10 +4,10 @@ import packageJson from '../../package.json' with { type: 'json' };
 import { errorCode, SchemasnapError } from '../common/errors.ts';
 import { counted } from '../common/text.ts';
 import { routeUrl, secretHeaders, shownUrl, type Connection } from './connection.ts';
-import { networkFailure, proxyDenied } from './network-failure.ts';
+import { exchangeFailure, proxyDenied } from './exchange-failure.ts';
 import { proxySettings } from './proxy.ts';
 
-const DEFAULT_TIMEOUT_SECONDS = 30;
+export const DEFAULT_TIMEOUT_SECONDS = 30;
 const DEFAULT_MAX_REPLY_MIB = 64;
 const REDIRECTS = new Set([301, 302, 303, 307, 308]);
 
@@ -98,7 +98,7 @@ export async function send(
     using _sockets = closingSockets(agent);
     using _deadline = setTimeout(() => {
       const message = `${url.origin} gave no whole answer within ${counted(seconds, 'second')}. Try again, or raise --timeout.`;
-      reject(new SchemasnapError('unavailable', 'timed-out', message));
+      reject(new SchemasnapError('unavailable', 'timeout', message));
     }, seconds * 1000);
 
     const outgoing = request(url, {
@@ -122,6 +122,6 @@ export async function send(
     outgoing.end(body);
     return await promise;
   } catch (error) {
-    throw networkFailure(error, url, proxyEnv !== undefined);
+    throw exchangeFailure(error, url, proxyEnv !== undefined);
   }
 }

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { failureKind } from './backend-failure.ts';
+import { isPassing } from './exchange-failure.ts';
 import type { Reply } from './http.ts';
-import { isPassing } from './network-failure.ts';
 
 export const DEFAULT_RETRIES = 3;
 const FIRST_DELAY_SECONDS = 0.5;
@@ -39,7 +39,7 @@ export async function withRetries(
       seconds += asked;
     } catch (error) {
       if (made >= retries || !isPassing(error)) throw error;
-      cause = error.code === 'timed-out' ? 'The backend gave no answer in time.' : "The backend can't be reached.";
+      cause = error.code === 'timeout' ? 'The backend gave no answer in time.' : "The backend can't be reached.";
     }
     onProgress?.(`${cause} Retry ${made + 1} of ${retries} is in ${seconds.toFixed(1)} s.`);
     await sleep(seconds * 1000);

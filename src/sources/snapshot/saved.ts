@@ -1,6 +1,13 @@
-import { SchemasnapError } from '../../common/errors.ts';
+import { toSnapshot } from '../../catalog/check.ts';
 import type { RawSchema, ReadOptions } from '../types.ts';
+import { DEFAULT_SCHEMA, REQUIRED, toRawSchema } from './catalog.ts';
 
-export function readSavedSnapshot(_value: unknown, _options: ReadOptions): RawSchema {
-  throw new SchemasnapError('input', 'unknown-source', 'This kind of source is not supported yet.');
+const ASSUMED = {
+  reason: "A snapshot doesn't name its schema. Without --schema it is taken as",
+  subject: DEFAULT_SCHEMA,
+};
+
+export function readSavedSnapshot(value: unknown, { schema }: ReadOptions): RawSchema {
+  const snapshot = toSnapshot(value, REQUIRED, 'input');
+  return toRawSchema(snapshot, schema ?? DEFAULT_SCHEMA, schema === undefined ? [ASSUMED] : []);
 }

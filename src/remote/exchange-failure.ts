@@ -1,19 +1,5 @@
 import { errorCode, SchemasnapError } from '../common/errors.ts';
-
-const CUT = 'the connection was cut. Try again.';
-const NO_HOST = 'no host has that name. Check the address and the network.';
-const NO_ROUTE = 'there is no route to it. Check the network.';
-
-const PASSING_FAULTS: Record<string, string> = {
-  ECONNREFUSED: 'the connection was refused. Check the address and the port, and that the server is running.',
-  ECONNRESET: CUT,
-  EPIPE: CUT,
-  ENOTFOUND: NO_HOST,
-  EAI_AGAIN: NO_HOST,
-  EHOSTUNREACH: NO_ROUTE,
-  ENETUNREACH: NO_ROUTE,
-  ERR_PROXY_TUNNEL: 'the proxy would not connect to it. Check the address, HTTPS_PROXY and NO_PROXY.',
-};
+import { networkFailure } from '../common/network.ts';
 
 const LASTING_FAULTS: [RegExp, advice: string][] = [
   [/ALTNAME/, 'its certificate is for another host. Use the name that the certificate gives.'],
@@ -35,20 +21,23 @@ export function proxyDenied(): SchemasnapError {
 }
 
 /** Explains an error from the network by its code alone: its message may quote the server or the proxy. */
-export function networkFailure(error: unknown, url: URL, hasProxy: boolean): SchemasnapError {
+export function exchangeFailure(error: unknown, url: URL, hasProxy: boolean): SchemasnapError {
   if (error instanceof SchemasnapError) return error;
   if (error instanceof Error && 'statusCode' in error && error.statusCode === 407) return proxyDenied();
   const code = errorCode(error);
-  const lasting = LASTING_FAULTS.find(([pattern]) => pattern.test(code))?.[1];
-  const advice = lasting ?? PASSING_FAULTS[code] ?? `the connection failed${code && ` (${code})`}. Try again.`;
-  return new SchemasnapError(
-    'unavailable',
-    lasting ? 'handshake-failed' : 'unreachable',
-    `Can't reach ${url.origin}${hasProxy ? ' with the proxy settings in force' : ''}: ${advice}`,
+  const server = `${url.origin}${hasProxy ? ' with the proxy settings in force' : ''}`;
+  const failure = (name: string, advice: string): SchemasnapError =>
+    new SchemasnapError('unavailable', name, `Can't reach ${server}: ${advice}`);
+  const lasting = LASTING_FAULTS.find(([pattern]) => pattern.test(code));
+  if (lasting) return failure('handshake-failed', lasting[1]);
+  if (code === 'ERR_PROXY_TUNNEL')
+    return failure('unreachable', 'the proxy would not connect to it. Check the address, HTTPS_PROXY and NO_PROXY.');
+  return (
+    networkFailure(error, server) ?? failure('unreachable', `the connection failed${code && ` (${code})`}. Try again.`)
   );
 }
 
 /** Whether the same request may well succeed a moment later. */
 export function isPassing(error: unknown): error is SchemasnapError {
-  return error instanceof SchemasnapError && (error.code === 'unreachable' || error.code === 'timed-out');
+  return error instanceof SchemasnapError && (error.code === 'unreachable' || error.code === 'timeout');
 }
