@@ -11,8 +11,9 @@ async function runOnce([command, ...args]) {
   const started = performance.now();
   const child = spawn(command, args, { stdio: ['ignore', 'ignore', 'pipe'] });
   const [stderr, [code]] = await Promise.all([child.stderr.toArray(), once(child, 'close')]);
-  // 1 is an answer, such as "breaking".
-  if (code !== 0 && code !== 1) throw new Error(`${command} exited with ${code}: ${Buffer.concat(stderr).toString()}`);
+  // From schemasnap, 1 is an answer, such as "breaking".
+  const isAnswer = code === 1 && args[0] === BIN && !/^error:/m.test(stderr.join(''));
+  if (code !== 0 && !isAnswer) throw new Error(`${command} exited with ${code}: ${Buffer.concat(stderr).toString()}`);
   return performance.now() - started;
 }
 

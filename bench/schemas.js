@@ -85,7 +85,7 @@ export function saveJson(name, value) {
 export function toDdl({ tables }, spell = (column) => column.source_type) {
   return tables.map(({ name, columns, foreign_keys: [foreignKey] }) => {
     const lines = columns.map((column) => `${column.name} ${spell(column)}${column.nullable ? '' : ' NOT NULL'}`);
-    return `CREATE TABLE ${name} (${lines.join(', ')}, PRIMARY KEY (id), CONSTRAINT uq_${name} UNIQUE (code));
+    return `CREATE TABLE ${name} (${lines.join(', ')}, CONSTRAINT pk_${name} PRIMARY KEY (id), CONSTRAINT uq_${name} UNIQUE (code));
       CREATE INDEX ix_${name} ON ${name} (parent_id);
       ALTER TABLE ${name} ADD CONSTRAINT fk_${name} FOREIGN KEY (parent_id) REFERENCES ${foreignKey.referenced_table} (id);`;
   });
