@@ -44,15 +44,18 @@ function toColumns(
   details: readonly DetailRow[],
   resolve: (name: string) => ResolvedType,
 ): RawColumn[] {
+  const typeNames = types?.includes('"') ? types.match(/(?:[^\n"]|"[^"]*")+/g) : types?.split('\n');
   const columns = (names ?? []).map((name, index): RawColumn => {
-    const type = resolve(types![index]!);
-    return { name, facts: type.facts, nullable: !required![index] && !type.required };
+    const type = resolve(typeNames![index]!);
+    return { name, facts: type.facts, nullable: required![index] === 'f' && !type.required };
   });
   const byName = new Map(details.length > 0 ? columns.map((column) => [column.name, column]) : []);
   for (const { column: name, kind, text } of details) {
     const column = byName.get(name);
-    if (column && kind === 'generated') column.generated = true;
-    else if (column) column[kind === 'default' ? 'defaultExpression' : 'comment'] = text ?? undefined;
+    if (!column) continue;
+    if (kind === 'generated') column.generated = true;
+    else if (kind === 'unchecked') column.nullable = true;
+    else column[kind === 'default' ? 'defaultExpression' : 'comment'] = text ?? undefined;
   }
   return columns;
 }

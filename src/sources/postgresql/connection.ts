@@ -38,7 +38,7 @@ async function findPassword({ password, host, port, dbname: database, user }: Se
 /** Cuts the connection unless disposed of in time. A server that has stopped answering can't enforce its own timeouts. */
 export function deadline(client: pg.Client, milliseconds: number): Disposable {
   const cut = (): unknown => client.connection.stream.destroy(Object.assign(new Error(), { code: 'ETIMEDOUT' }));
-  return setTimeout(cut, Math.min(milliseconds, 2 ** 31 - 1));
+  return setTimeout(cut, milliseconds);
 }
 
 /** The driver binds to the channel when it can, but never insists. */

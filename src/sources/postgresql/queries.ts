@@ -13,18 +13,27 @@ const columnNames = (table: string, numbers: string): string => `(
 
 /** So that no role's settings change how types and defaults are spelled. */
 export const SETTINGS = `
-  SET LOCAL search_path = pg_catalog;
+  SET LOCAL search_path = pg_catalog, pg_temp;
   SET LOCAL quote_all_identifiers = off;
+  SET LOCAL standard_conforming_strings = on;
+  SET LOCAL datestyle = 'ISO, MDY';
+  SET LOCAL intervalstyle = postgres;
+  SET LOCAL timezone = 'UTC';
+  SET LOCAL bytea_output = hex;
+  SET LOCAL extra_float_digits = 1;
+  SET LOCAL lc_monetary = 'C';
   SET LOCAL jit = off`;
 
 export interface TableRow {
   name: string;
   relkind: string;
   left_out: 'partition' | 'extension' | null;
-  /** Parallel arrays, which PostgreSQL builds and Node.js parses fastest. */
+  /** Parallel lists, which PostgreSQL builds and Node.js parses fastest. */
   names: string[] | null;
-  types: string[] | null;
-  required: boolean[] | null;
+  /** A line each, though a quoted name may span lines. */
+  types: string | null;
+  /** A `t` or an `f` each. */
+  required: string | null;
 }
 
 export interface DomainRow {
@@ -37,7 +46,8 @@ export interface DomainRow {
 export interface DetailRow {
   table: string;
   column: string;
-  kind: 'default' | 'generated' | 'comment';
+  /** `unchecked` is a NOT NULL that is NOT VALID (PostgreSQL 18 on), so older rows may hold nulls. */
+  kind: 'default' | 'generated' | 'comment' | 'unchecked';
   text: string | null;
 }
 
@@ -80,22 +90,27 @@ export function catalogQueries(schema: string): string[] {
        CASE WHEN c.relispartition THEN 'partition' WHEN ${IS_IN_EXTENSION} THEN 'extension' END AS left_out
      FROM pg_class c, LATERAL (
        SELECT array_to_json(array_agg(attname)) AS names,
-         array_to_json(array_agg(format_type(atttypid, atttypmod))) AS types,
-         array_to_json(array_agg(attnotnull)) AS required
+         string_agg(format_type(atttypid, atttypmod), chr(10)) AS types,
+         string_agg(CASE WHEN attnotnull THEN 't' ELSE 'f' END, '') AS required
        FROM (
          SELECT attname, atttypid, atttypmod, attnotnull FROM pg_attribute
          WHERE attrelid = c.oid AND attnum > 0 AND NOT attisdropped AND NOT c.relispartition ORDER BY attnum) live) a
      WHERE ${inSchema}`,
 
+    // Given the table, pg_get_expr would lock it. A default names no column, so it needs none.
     `SELECT c.relname AS table, a.attname AS column,
        CASE WHEN a.attgenerated = '' THEN 'default' ELSE 'generated' END AS kind,
-       CASE WHEN a.attgenerated = '' THEN pg_get_expr(d.adbin, d.adrelid) END AS text
+       CASE WHEN a.attgenerated = '' THEN pg_get_expr(d.adbin, 0) END AS text
      FROM pg_attrdef d JOIN pg_class c ON c.oid = d.adrelid JOIN pg_attribute a ON a.attrelid = c.oid AND a.attnum = d.adnum
      WHERE ${isDeclared}
      UNION ALL
      SELECT c.relname, a.attname, 'comment', d.description
      FROM pg_description d JOIN pg_class c ON c.oid = d.objoid JOIN pg_attribute a ON a.attrelid = c.oid AND a.attnum = d.objsubid
-     WHERE d.classoid = 'pg_class'::regclass AND d.objsubid > 0 AND ${isDeclared}`,
+     WHERE d.classoid = 'pg_class'::regclass AND d.objsubid > 0 AND ${isDeclared}
+     UNION ALL
+     SELECT c.relname, a.attname, 'unchecked', NULL
+     FROM pg_constraint k JOIN pg_class c ON c.oid = k.conrelid JOIN pg_attribute a ON a.attrelid = c.oid AND a.attnum = k.conkey[1]
+     WHERE k.contype = 'n' AND NOT k.convalidated AND ${isDeclared}`,
 
     `SELECT c.relname AS table, coalesce(k.conname, x.relname) AS name, k.contype::text AS constraint,
        i.indisunique AND i.indpred IS NULL AS unique, i.indisvalid AS valid,

@@ -5,11 +5,9 @@ import { readCatalog } from './catalog.ts';
 import { connect, deadline } from './connection.ts';
 import { databaseFailure } from './errors.ts';
 
-const MAX_TIMEOUT = 2 ** 31 - 1;
-
 export async function read(location: string, options: ReadOptions): Promise<RawSchema> {
   const { client, server } = await connect(location, options);
-  const timeout = Math.min(Math.ceil(options.timeoutSeconds * 1000), MAX_TIMEOUT);
+  const timeout = Math.ceil(options.timeoutSeconds * 1000);
   // The lock timeout ends first, so that the message can name the cause. All is LOCAL, for the sake of poolers.
   const begin = `BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY;
     SET LOCAL lock_timeout = ${Math.ceil(timeout * 0.8)};

@@ -12,7 +12,7 @@ export async function read(path: string, { schema, timeoutSeconds, onProgress }:
   onProgress?.(`Loading ${path} into the embedded PostgreSQL`);
   const worker = new Worker(WORKER, { workerData: { path, schema } satisfies Task, execArgv: [] });
   try {
-    const signal = AbortSignal.timeout(Math.min(Math.ceil(timeoutSeconds * 1000), 2 ** 31 - 1));
+    const signal = AbortSignal.timeout(Math.ceil(timeoutSeconds * 1000));
     const [outcome] = (await once(worker, 'message', { signal })) as [Outcome];
     if ('raw' in outcome) return outcome.raw;
     throw new SchemasnapError(outcome.kind, outcome.code, outcome.message);
