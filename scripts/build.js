@@ -24,7 +24,7 @@ const workers = globSync('src/**/*worker.ts').map((path) => [basename(path, '.ts
 await build({
   input: Object.fromEntries([...entries.map((path) => [path.replace(/\.ts$/, ''), `src/${path}`]), ...workers]),
   platform: 'node',
-  external: [/^@electric-sql\//, /^mssql/, /^mysql2/, 'iconv-lite', 'pg-native', 'typescript'],
+  external: [/^@electric-sql\//, /^mssql/, 'iconv-lite', 'pg-native', 'typescript'],
   resolve: { mainFields: ['module', 'main'] },
   output: { dir: 'dist', chunkFileNames: '[name]-[hash].js', comments: { legal: true, jsdoc: false } },
 });

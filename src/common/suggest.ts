@@ -8,8 +8,11 @@ export function nearest(name: string, candidates: readonly string[]): string | u
   const comparable = candidates.filter((candidate) => candidate.length <= MAX_NAME_LENGTH);
   if (comparable.length === 0 || name.length > MAX_NAME_LENGTH) return undefined;
   const wanted = name.toLowerCase();
-  const best = closest(wanted, comparable);
-  return distance(wanted, best.toLowerCase()) <= Math.max(name.length, best.length) / 2 ? best : undefined;
+  const lowercased = comparable.map((candidate) => candidate.toLowerCase());
+  const best = closest(wanted, lowercased);
+  return distance(wanted, best) <= Math.max(name.length, best.length) / 2
+    ? comparable[lowercased.indexOf(best)]
+    : undefined;
 }
 
 /** A sentence to append to a message, or `''`. */

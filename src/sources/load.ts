@@ -1,4 +1,4 @@
-import { about } from '../common/errors.ts';
+import { about, SchemasnapError } from '../common/errors.ts';
 import { isRecord, parseJson } from '../common/json.ts';
 import type { Note } from '../common/notes.ts';
 import { seal } from '../declaration/canonical.ts';
@@ -48,6 +48,13 @@ function loadDeclaration(
   text: string,
   options: SourceOptions,
 ): Pick<LoadedSource, 'declaration' | 'notes'> {
+  if (options.scheme) {
+    throw new SchemasnapError(
+      'input',
+      'usage',
+      'A scheme applies to a database, and this is a declaration already. Drop --scheme, or name the database.',
+    );
+  }
   const { declaration, notes } = toDeclaration(value, text);
   const isSelected = tableFilter(options);
   const excluded = declaration.tables.filter(({ name, source_name }) => !isSelected(source_name, name));

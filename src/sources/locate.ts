@@ -64,12 +64,18 @@ function kindOf(location: string): SourceKind {
   return /\.sql(\.gz)?$/i.test(location) ? 'script' : 'json';
 }
 
-export function locate(source: string): Located {
+/** What `env:NAME` stands for. Any other source is itself. */
+export function resolveVariable(source: string): string {
   const variable = /^env:(\w+)$/.exec(source)?.[1];
   const location = variable === undefined ? source : process.env[variable]?.trim();
   if (!location) {
     const what = variable === undefined ? 'The source is empty' : `The variable ${variable} is not set`;
     throw new SchemasnapError('input', 'unknown-source', `${what}. Give a file, a folder or a connection string.`);
   }
+  return location;
+}
+
+export function locate(source: string): Located {
+  const location = resolveVariable(source);
   return { kind: kindOf(location), location, label: redact(source) };
 }
