@@ -4,11 +4,12 @@ import { compareBytes, quoted } from '../common/text.ts';
 import type { Declaration, Shape, Table } from '../declaration/types.ts';
 import { checkTables } from '../declaration/validation/tables.ts';
 import { thin, withholdingNotes, type Refusal } from '../declaration/withhold.ts';
-import { buildColumns, reasonToWithhold } from './columns.ts';
+import { borrow } from './borrow.ts';
+import { buildColumns, isUnfitName, reasonToWithhold, UNFIT_NAME } from './columns.ts';
 import { blankDeclaration, withIdentity } from './identity.ts';
 import { buildKeys, chooseReplication, type NamedTable } from './keys.ts';
 import { canonicalNames } from './naming.ts';
-import { planFromLender, planFromScheme, type TablePlan } from './plan.ts';
+import { planFromScheme, type TablePlan } from './plan.ts';
 import { invalidScheme } from './scheme.ts';
 import { nothingSelected, tableFilter } from './selection.ts';
 import type { RawSchema, SourceOptions } from './types.ts';
@@ -21,11 +22,8 @@ function selectTables(
   lender: Shape | undefined,
   notes: Note[],
 ): PlannedTable[] {
-  const plans = options.scheme
-    ? planFromScheme(tables, options.scheme)
-    : lender
-      ? planFromLender(tables, lender)
-      : tables.map((): TablePlan => ({}));
+  const own = options.scheme ? planFromScheme(tables, options.scheme, options.exclude) : tables.map(() => ({}));
+  const plans: (TablePlan | undefined)[] = lender ? borrow(tables, own, lender) : own;
   // Naming comes before selection, so that a filter never renames the tables that it keeps.
   const names = canonicalNames(
     tables.map(({ name }) => name),
@@ -38,15 +36,16 @@ function selectTables(
       notes.push({ reason: `Left out, because ${why}`, subject: raw.name });
       return [];
     };
-    if (!plan) return leaveOut("the scheme doesn't list it");
     if (!isSelected(raw.name, name)) return leaveOut('of --include or --exclude');
+    if (!plan) return leaveOut("the scheme doesn't list it");
     if (raw.columns.length === 0) return leaveOut('it has no columns');
     return { raw, name, plan, columns: buildColumns(raw, plan.columns ?? [], notes) };
   });
   return selected.sort((a, b) => compareBytes(a.name, b.name));
 }
 
-function refusalsFor({ name, columns, plan }: PlannedTable): Refusal[] {
+function refusalsFor({ raw, name, columns, plan }: PlannedTable): Refusal[] {
+  if (isUnfitName(raw.name)) return [{ table: name, column: '', reason: UNFIT_NAME }];
   const refusals: Refusal[] = [];
   columns.forEach((column, index) => {
     const reason = reasonToWithhold(column, plan.columns?.[index]);
@@ -70,7 +69,7 @@ export function buildDeclaration(
   raw: RawSchema,
   options: SourceOptions = {},
   lender?: Shape,
-): { declaration: Declaration; notes: Note[] } {
+): { declaration: Declaration; notes: Note[]; withheld: Refusal[] } {
   const notes = [...raw.notes];
   const selected = selectTables(raw, options, lender, notes);
   const bySourceName = new Map(selected.map((table) => [table.raw.name, table]));
@@ -101,5 +100,6 @@ export function buildDeclaration(
   return {
     declaration: { ...withIdentity(blank, options), tables },
     notes: [...notes, ...withholdingNotes(withholding)],
+    withheld: withholding.withheld,
   };
 }

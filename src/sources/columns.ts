@@ -7,7 +7,7 @@ import type { Column } from '../declaration/types.ts';
 import { textProblem } from '../declaration/validation/text.ts';
 import { canonicalNames, withHashSuffix } from './naming.ts';
 import type { ColumnPlan } from './plan.ts';
-import type { RawColumn, RawTable } from './types.ts';
+import type { RawColumn, RawTable, TypeFacts } from './types.ts';
 
 function addBounds(column: Column, { max_length, precision, scale }: NonNullable<ColumnPlan['retype']>): boolean {
   if (max_length != null && isWithin(max_length, LIMITS.maxLength)) column.max_length = max_length;
@@ -36,6 +36,15 @@ function addText(
   }
 }
 
+/** An enum's values are part of its type, so a type can be too long, or hold a credential. */
+function fitSourceType(text: string): string {
+  const limit = LIMITS.sourceTextBytes;
+  const fitted = exceedsBytes(text, limit) ? withHashSuffix(text, limit, text) : text;
+  return textProblem('source_type', fitted, limit) ? withHashSuffix(/^[a-z]*/i.exec(text)![0], limit, text) : fitted;
+}
+
+const sourceTypes = new WeakMap<TypeFacts, string>();
+
 export function buildColumns(table: RawTable, plans: readonly (ColumnPlan | undefined)[], notes: Note[]): Column[] {
   const names = canonicalNames(
     table.columns.map(({ name }) => name),
@@ -43,16 +52,13 @@ export function buildColumns(table: RawTable, plans: readonly (ColumnPlan | unde
   );
   const subjectOf = (raw: RawColumn): string => `${table.name}.${raw.name}`;
   return table.columns.map((raw, index) => {
-    const { source_type } = raw.facts;
     const typed = plans[index]?.retype ?? raw.facts;
     const column: Column = {
       name: names[index]!,
       source_name: raw.name,
       ordinal: index + 1,
       type: typed.type,
-      source_type: exceedsBytes(source_type, LIMITS.sourceTextBytes)
-        ? withHashSuffix(source_type, LIMITS.sourceTextBytes, source_type)
-        : source_type,
+      source_type: sourceTypes.getOrInsertComputed(raw.facts, ({ source_type }) => fitSourceType(source_type)),
       nullable: raw.nullable,
     };
     if (!addBounds(column, typed))
@@ -78,8 +84,15 @@ function readsAsCredential({ name, source_name, type }: Column, isRenamed: boole
   );
 }
 
+export const UNFIT_NAME = "The source name holds a credential, is too long or can't be stored.";
+
+/** A `source_name` is never altered, so what has one that a backend would refuse must be withheld. */
+export const isUnfitName = (sourceName: string): boolean =>
+  textProblem('source_name', sourceName, LIMITS.sourceTextBytes) !== undefined;
+
 /** Why a column is withheld, if it is. */
 export function reasonToWithhold(column: Column, plan: ColumnPlan | undefined): string | undefined {
   if (plan?.withhold !== undefined) return plan.withhold ? 'The scheme says so.' : undefined;
+  if (column.source_name !== column.name && isUnfitName(column.source_name)) return UNFIT_NAME;
   return readsAsCredential(column, plan?.name !== undefined) ? 'The name reads as a credential.' : undefined;
 }

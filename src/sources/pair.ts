@@ -40,7 +40,10 @@ export async function loadPair(
   const newLends = old.origin !== 'declaration' && next.origin === 'declaration';
   const [first, second] = newLends ? [next, old] : [old, next];
   const lender = await loadOpenSource(first, optionsFor(first));
-  const borrower = await loadOpenSource(second, optionsFor(second), lender.declaration);
+  // A filter may go by a name that only the declaration knows, so the tables that it drops must still lend theirs.
+  const isFiltered = first.origin === 'declaration' && Boolean(options.include?.length || options.exclude?.length);
+  const { declaration } = isFiltered ? await loadOpenSource(first, {}) : lender;
+  const borrower = await loadOpenSource(second, optionsFor(second), declaration);
 
   const sides = newLends ? ([borrower, lender] as const) : ([lender, borrower] as const);
   return sides.some(({ origin }) => origin === 'snapshot')

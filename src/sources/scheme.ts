@@ -1,3 +1,4 @@
+import { visit } from 'jsonc-parser';
 import { about, SchemasnapError } from '../common/errors.ts';
 import { pointerSegment } from '../common/json-pointer.ts';
 import { schemaErrors, type SchemaError } from '../common/json-schema.ts';
@@ -5,7 +6,7 @@ import { locatePointers } from '../common/json-text.ts';
 import { parseJson } from '../common/json.ts';
 import { didYouMean } from '../common/suggest.ts';
 import { quoted } from '../common/text.ts';
-import { lowercase, nfc } from '../declaration/names.ts';
+import { canonicalSpelling, lowercase, nfc } from '../declaration/names.ts';
 import { nameProblem } from '../declaration/validation/text.ts';
 import { readText } from '../files/read.ts';
 import { validate as matchesSchema } from '../generated/scheme.js';
@@ -30,12 +31,30 @@ function explain({ keyword, instancePath, params }: SchemaError): [pointer: stri
   }
 }
 
+/** `JSON.parse` keeps only the last of two entries with one name, and the first may be the one that withholds. */
+function checkRepeats(text: string): void {
+  const open: Set<string>[] = [];
+  visit(text, {
+    onObjectBegin: () => void open.push(new Set()),
+    onObjectEnd: () => void open.pop(),
+    onObjectProperty(name, _offset, _length, line, character) {
+      const seen = open.at(-1)!;
+      if (seen.has(name))
+        throw invalidScheme(`line ${line + 1}, column ${character + 1}: ${quoted(name)} is here twice. Keep one.`);
+      seen.add(name);
+    },
+  });
+}
+
 export async function readScheme(path: string): Promise<Scheme> {
   const text = await readText(path);
   return about(path, () => {
     const value = parseJson(text);
     const [error] = schemaErrors(matchesSchema, value);
-    if (!error) return value as Scheme;
+    if (!error) {
+      checkRepeats(text);
+      return value as Scheme;
+    }
     const [pointer, advice] = explain(error);
     const [position] = locatePointers(text, [pointer]);
     throw invalidScheme(`line ${position?.line}, column ${position?.column}: ${advice}`);
@@ -70,14 +89,17 @@ export function matchEntries<Entry>(
   return matched;
 }
 
-/** Checks the new names that a scheme gives in one scope. */
-export function checkNewNames(names: readonly (string | undefined)[]): void {
-  const seen = new Set<string>();
-  for (const name of names) {
-    if (name === undefined) continue;
-    const problem = nameProblem(name);
-    if (problem) throw invalidScheme(`The scheme gives a bad name. ${problem[1]}`);
-    if (seen.has(name)) throw invalidScheme(`The scheme gives the name ${quoted(name)} twice. Change one.`);
-    seen.add(name);
+/** Checks the new names in one scope. `items` are all that the scheme keeps there, renamed or not. */
+export function checkNewNames(items: readonly [sourceName: string, newName?: string][], scope: string = ''): void {
+  const holders = Map.groupBy(items, ([sourceName, newName]) => newName ?? canonicalSpelling(sourceName));
+  for (const item of items) {
+    const [sourceName, newName] = item;
+    if (newName === undefined) continue;
+    const subject = `The scheme gives ${quoted(sourceName)}${scope}`;
+    const problem = nameProblem(newName);
+    if (problem) throw invalidScheme(`${subject} a bad name. ${problem[1]}`);
+    const rival = holders.get(newName)!.find((other) => other !== item);
+    if (rival)
+      throw invalidScheme(`${subject} the name ${quoted(newName)}, which ${quoted(rival[0])} has too. Rename one.`);
   }
 }
