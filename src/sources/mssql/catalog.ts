@@ -22,6 +22,8 @@ import {
 import { mapType } from './types.ts';
 
 const SQL_SERVER_2005 = 9;
+/** A wait for a lock gives up before the request does, so that the error names the cause. */
+const LOCK_SHARE_OF_TIMEOUT = 0.8;
 
 /** Gives the server's major version, once it is clear that this is a server and a database worth reading. */
 async function probe(run: RunBatch, namesDatabase: boolean): Promise<number> {
@@ -47,19 +49,28 @@ async function probe(run: RunBatch, namesDatabase: boolean): Promise<number> {
 }
 
 /** An alias stands for its base type. A login that doesn't see the alias in `sys.types` then gets the same answer. */
-function typeResolver(types: readonly TypeRow[]): (column: ColumnRow) => TypeFacts {
+function typeResolver(types: readonly TypeRow[]): (column: ColumnRow) => TypeFacts | undefined {
   const isAlias = (type: TypeRow): boolean =>
     type.name === 'sysname' || (type.is_user_defined && !type.is_assembly_type);
   const names = new Map(types.filter((type) => !isAlias(type)).map((type) => [type.user_type_id, type.name]));
   return (column) => {
     const name = names.get(column.user_type_id) ?? names.get(column.system_type_id);
-    if (name !== undefined) return mapType(name, column);
+    return name === undefined ? undefined : mapType(name, column);
+  };
+}
+
+/** A CLR type has no base type to stand for it. */
+function unseenType(table: string, column: string, options: ReadOptions, notes: Note[]): TypeFacts {
+  const subject = `${table}.${column}`;
+  if (options.selects(table) && !options.partial) {
     throw new SchemasnapError(
       'denied',
       'partial-access',
-      `This login can't see the CLR type of the column ${quoted(column.name)}. Have an administrator grant it VIEW DEFINITION on the database.`,
+      `This login can't see the type of ${quoted(subject)}. Have an administrator grant it VIEW DEFINITION on the database, or go on without the type's name, with --partial.`,
     );
-  };
+  }
+  notes.push({ reason: "A type's name is unknown, because the login can't see it", subject });
+  return { type: 'string', source_type: 'unknown' };
 }
 
 function toEntries(rows: readonly TableRow[], notes: Note[]): Map<number, TableEntry> {
@@ -81,6 +92,7 @@ function toEntries(rows: readonly TableRow[], notes: Note[]): Map<number, TableE
 function addColumns(
   [types, , columns, defaults, comments]: CatalogRows,
   entries: ReadonlyMap<number, TableEntry>,
+  options: ReadOptions,
   notes: Note[],
 ): void {
   const resolve = typeResolver(types);
@@ -88,7 +100,8 @@ function addColumns(
     const entry = entries.get(row.object_id);
     if (!entry) continue;
     const { name, is_nullable: nullable, is_computed: generated } = row;
-    const column: RawColumn = { name, facts: resolve(row), nullable, generated };
+    const facts = resolve(row) ?? unseenType(entry.table.name, name, options, notes);
+    const column: RawColumn = { name, facts, nullable, generated };
     entry.columns.set(row.column_id, column);
     if (!row.is_hidden) entry.table.columns.push(column);
     else notes.push({ reason: 'A column is left out, because it is hidden', subject: `${entry.table.name}.${name}` });
@@ -107,9 +120,9 @@ function addColumns(
 /** Reads one schema in three round trips, however many tables it has. */
 export async function readCatalog(run: RunBatch, namesDatabase: boolean, options: ReadOptions): Promise<RawSchema> {
   const majorVersion = await probe(run, namesDatabase);
-  // A lock gives up before the request does, so that the error names the cause.
+  const lockMilliseconds = Math.ceil(options.timeoutSeconds * LOCK_SHARE_OF_TIMEOUT * 1000);
   const runAll = (queries: readonly string[]): Promise<unknown> =>
-    run([settings(Math.ceil(options.timeoutSeconds * 800)), ...queries].join(';\n'));
+    run([settings(lockMilliseconds), ...queries].join(';\n'));
 
   const notes: Note[] = [];
   const schema = chooseSchema((await runAll(ACCESS_QUERIES)) as AccessRows, options, notes);
@@ -117,7 +130,7 @@ export async function readCatalog(run: RunBatch, namesDatabase: boolean, options
   const [, tables, , , , indexes, foreignKeys] = rows;
 
   const entries = toEntries(tables, notes);
-  addColumns(rows, entries, notes);
+  addColumns(rows, entries, options, notes);
   addKeys(indexes, foreignKeys, { entries, keepSystemNames: options.keepSystemNames, notes });
   return {
     dialect: 'mssql',

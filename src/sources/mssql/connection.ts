@@ -25,9 +25,9 @@ export async function withConnection<T>(
   const timeout = Math.ceil(options.timeoutSeconds * 1000);
   // The driver keeps only the last of a login's errors, without its number, and the first is the one that says why.
   const serverErrors: ServerError[] = [];
-  let port = target.port ?? DEFAULT_PORT;
+  let { port } = target;
   try {
-    if (instance && !target.port) port = await findPort(host, instance, options.timeoutSeconds);
+    port ??= instance ? await findPort(host, instance, options.timeoutSeconds) : DEFAULT_PORT;
     const { default: mssql } = await import('mssql');
     const config = {
       server: host,

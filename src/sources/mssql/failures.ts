@@ -1,6 +1,7 @@
 // Each usual way in which a connection fails, and what fixes it.
 import { errorCode, errorMessage, SchemasnapError } from '../../common/errors.ts';
-import { counted, quoted, visible } from '../../common/text.ts';
+import { networkFailure } from '../../common/network.ts';
+import { quoted, visible } from '../../common/text.ts';
 import type { ReadOptions } from '../types.ts';
 import type { Target } from './target.ts';
 
@@ -20,7 +21,7 @@ const REFUSALS = new Set([229, 230, 297, 916, 18470, 18486, 18487, 18488]);
 function explainServerError({ number, message }: ServerError, { database, user, domain, password }: Target): Error {
   if (number === CANNOT_OPEN_DATABASE || number === CANNOT_OPEN_DEFAULT_DATABASE) {
     const advice = database
-      ? `The database ${quoted(database)} doesn't exist, is offline, or has no user for this login. Check its name (with Database=master, SELECT name FROM sys.databases lists them), or have an administrator run CREATE USER for the login in it.`
+      ? `The database ${quoted(database)} doesn't exist, is offline, or has no user for this login. Leave the name out to list the server's databases, or have an administrator run CREATE USER in it.`
       : "The login's default database can't be opened. Add Database=NAME, or /NAME in a URL.";
     return new SchemasnapError('input', 'database-not-found', advice);
   }
@@ -58,7 +59,7 @@ function rootCause(error: unknown): unknown {
 function tlsAdvice(error: unknown, { encrypt }: Target, { legacyTls }: ReadOptions): string | undefined {
   const cause = rootCause(error);
   const [code, reason] = [errorCode(cause), errorMessage(cause)];
-  const unencrypted = 'add Encrypt=false, which sends the password and the schema unencrypted';
+  const unencrypted = 'add Encrypt=false to the connection string, which sends the password and the schema unencrypted';
   if (errorCode(error) === 'EENCRYPT') {
     return encrypt
       ? `The server doesn't offer TLS. On a network that you trust, ${unencrypted}.`
@@ -67,8 +68,9 @@ function tlsAdvice(error: unknown, { encrypt }: Target, { legacyTls }: ReadOptio
   if (code === 'ERR_TLS_CERT_ALTNAME_INVALID') {
     return "The server's certificate is for another name. Connect by that name, or add HostNameInCertificate=NAME.";
   }
-  if (!code.startsWith('ERR_SSL_') && (code.includes('CERT') || /certificate/i.test(reason))) {
-    const accept = `${encrypt === 'strict' ? 'replace Encrypt=strict with' : 'add'} TrustServerCertificate=true`;
+  // Not every failure to verify has a code of its own: a key that is too weak has none.
+  if (!code.startsWith('ERR_SSL_') && (code.includes('CERT') || /(^| )certificate( |;|$)/.test(reason))) {
+    const accept = `${encrypt === 'strict' ? 'replace Encrypt=strict with' : 'add'} TrustServerCertificate=true in the connection string`;
     return `The server's certificate can't be verified (${visible(reason.split(';')[0]!)}). SQL Server signs its own unless it is given one. To encrypt without verifying, ${accept}. To verify, name its issuer's PEM file in NODE_EXTRA_CA_CERTS.`;
   }
   // Windows often answers a handshake that it can't follow by hanging up. tedious words that stage differently.
@@ -80,15 +82,25 @@ function tlsAdvice(error: unknown, { encrypt }: Target, { legacyTls }: ReadOptio
     : 'The TLS handshake failed, as it does when an old server has TLS 1.0 only. Add --legacy-tls.';
 }
 
-function networkAdvice(error: unknown, { host, port }: Target): string {
+function explainNetworkError(error: unknown, { host, port }: Target): unknown {
+  const server = `SQL Server at ${visible(host)}${port ? `, port ${port}` : ''}`;
   const cause = rootCause(error);
   const code = errorCode(cause);
-  if (code === 'ENOTFOUND' || code === 'EAI_AGAIN')
-    return `The host ${quoted(host)} was not found. Check its name, or give its IP address.`;
-  const place = `${visible(host)}, port ${port}`;
-  return errorMessage(error).startsWith('Failed to connect')
-    ? `Can't reach SQL Server at ${place} (${code}). Check that it is running, that TCP/IP is enabled in SQL Server Configuration Manager, and that the firewall allows the port. Express is usually a named instance: Server=host\\SQLEXPRESS.`
-    : `The connection to ${place} was lost (${visible(errorMessage(cause))}). Check that this is SQL Server's port, and try again.`;
+  if (code === 'ECONNREFUSED') {
+    return new SchemasnapError(
+      'unavailable',
+      'unreachable',
+      `Can't reach ${server}: it refused the connection. Check that it is running, and that TCP/IP is enabled in SQL Server Configuration Manager. Express is usually a named instance: Server=host\\SQLEXPRESS.`,
+    );
+  }
+  const known = networkFailure(code === 'ETIMEOUT' ? Object.assign(new Error(), { code: 'ETIMEDOUT' }) : cause, server);
+  if (known) return known;
+  if (errorCode(error) === '' && cause === error) return error;
+  return new SchemasnapError(
+    'unavailable',
+    'unreachable',
+    `Can't use ${server} (${visible(errorMessage(cause))}). Check that SQL Server is what listens on this port, and try again.`,
+  );
 }
 
 /** `serverError` is the first error that the server itself sent, if it sent any. */
@@ -100,15 +112,6 @@ export function explainFailure(
 ): unknown {
   if (error instanceof SchemasnapError) return error;
   if (serverError) return explainServerError(serverError, target);
-  if (errorCode(rootCause(error)) === 'ETIMEOUT') {
-    return new SchemasnapError(
-      'unavailable',
-      'timeout',
-      `SQL Server at ${visible(target.host)}, port ${target.port} gave no answer in ${counted(options.timeoutSeconds, 'second')}. Check the address and the firewall, or raise --timeout.`,
-    );
-  }
   const advice = tlsAdvice(error, target, options);
-  if (advice) return new SchemasnapError('input', 'tls-failed', advice);
-  const isFromDriver = error instanceof Error && (errorCode(error) !== '' || 'originalError' in error);
-  return isFromDriver ? new SchemasnapError('unavailable', 'unreachable', networkAdvice(error, target)) : error;
+  return advice ? new SchemasnapError('denied', 'tls-failed', advice) : explainNetworkError(error, target);
 }

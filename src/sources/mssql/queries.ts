@@ -88,7 +88,7 @@ export interface ColumnRow extends Size {
 }
 
 /** A column's default or comment. A login with `SELECT` alone gets no text for a default. */
-export interface DetailRow {
+interface DetailRow {
   object_id: number;
   column_id: number;
   detail: string | null;

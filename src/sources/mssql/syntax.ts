@@ -1,6 +1,7 @@
 // The three ways to write a connection, each reduced to named settings. No message here repeats any of the text:
 // in a string that was mistyped, any part may be a piece of the password.
 import { SchemasnapError } from '../../common/errors.ts';
+import { parseServerUrl } from '../connection.ts';
 
 const SPELLINGS = {
   server: ['data source', 'address', 'addr', 'network address', 'server name'],
@@ -32,7 +33,11 @@ function toSettings(pairs: Iterable<[string, string]>): Settings {
   const settings: Record<string, string> = {};
   for (const [key, value] of pairs) {
     const name = SETTING_NAMES.get(fold(key));
-    if (name && value !== '') settings[name] = value;
+    if (!name || value === '') continue;
+    // Messages name the user and the database, so neither may have swallowed the password.
+    if (name !== 'password' && /(password|pwd)\s*=/i.test(value))
+      throw badConnection('A separator is missing before the password: a semicolon or, in a URL, ? or &.');
+    settings[name] = value;
   }
   return settings;
 }
@@ -59,47 +64,25 @@ function parsePairs(text: string, enclosed: string): Settings {
 
 const JDBC = /^(?<server>[^/;@]*)(?:\/(?<database>[^;@]*))?(?:;(?<pairs>.*))?$/s;
 /** Prisma writes JDBC's form without its prefix. A semicolon in a URL's password must not pass for that. */
-const STARTS_AS_JDBC = /^[^;@:]*(:\d+)?(\/[^;@]*)?;(?:[^@]*$|(?:[^@]*;)?\s*(?:user|user ?name|uid|password|pwd)\s*=)/i;
-/** An @ after the host means that the password ended early. */
-const URL_PARTS =
-  /^(?:(?<user>[^:/?#]*)(?::(?<password>[^/?#]*))?@)?(?<server>[^/?#@]+)(?:\/(?<path>[^?#@]*))?(?:\?(?<query>[^#@]*))?$/;
+const LOOKS_LIKE_JDBC =
+  /^(\[[^\]]*\]|[^;@:/]*)(:\d+)?;(?:[^@]*$|(?:[^@]*;)?\s*(?:user|user ?name|uid|password|pwd)\s*=)/i;
 
-const badUrl = (): SchemasnapError =>
-  badConnection(
-    "The URL doesn't parse. Write it as mssql://user:password@host:port/database. Percent-encode any of / ? # @ % in the password, or give it in SCHEMASNAP_PASSWORD.",
-  );
-
-function decode(text: string = ''): string {
-  try {
-    return decodeURIComponent(text);
-  } catch {
-    throw badUrl();
-  }
-}
-
-function parseJdbc(text: string): Settings {
-  const parts = JDBC.exec(text)?.groups;
-  if (!parts) return parseUrl(text);
-  const { pairs = '', server = '', database = '' } = parts;
-  return { ...toSettings(Object.entries({ server, database })), ...parsePairs(pairs, BRACED) };
-}
-
-/** `URL` can't do this: it refuses the backslash of `host\instance`. */
-function parseUrl(text: string): Settings {
-  const parts = URL_PARTS.exec(text)?.groups;
-  if (!parts) throw badUrl();
-  const query = toSettings(new URLSearchParams(parts.query));
+function parseUrl(url: string): Settings {
+  const { host: server, port = '', user, password, database: path, parameters } = parseServerUrl(url);
+  const query = toSettings(parameters);
   // The path is the database, or the instance and the database. Go's driver has the instance alone.
-  const path = (parts.path ?? '').split('/').filter(Boolean).map(decode);
-  const database = query.database ?? path.pop() ?? '';
-  if (path.length > 1) throw badUrl();
-  const [server, user, password] = [decode(parts.server), decode(parts.user), decode(parts.password)];
-  return { ...toSettings(Object.entries({ server, user, password, database, instance: path[0] ?? '' })), ...query };
+  const segments = path.split('/').filter(Boolean);
+  const database = query.database ?? segments.pop() ?? '';
+  const parts = { server, port: String(port), user, password, database, instance: segments.join('/') };
+  return { ...toSettings(Object.entries(parts)), ...query };
 }
 
 /** Reads an ADO.NET, OLE DB or ODBC string, a JDBC string, or a URL. */
 export function parseSettings(text: string): Settings {
-  const [, jdbc, rest] = /^(jdbc:)?[a-z:]+:\/\/(.*)$/is.exec(text.trim()) ?? [];
+  const [, prefix, rest] = /^(jdbc:)?[a-z:]+:\/\/(.*)$/is.exec(text.trim()) ?? [];
   if (rest === undefined) return parsePairs(text, QUOTED);
-  return jdbc || STARTS_AS_JDBC.test(rest) ? parseJdbc(rest) : parseUrl(rest);
+  const jdbc = prefix || LOOKS_LIKE_JDBC.test(rest) ? JDBC.exec(rest)?.groups : undefined;
+  if (!jdbc) return parseUrl(`mssql://${rest}`);
+  const { pairs = '', server = '', database = '' } = jdbc;
+  return { ...toSettings(Object.entries({ server, database })), ...parsePairs(pairs, BRACED) };
 }

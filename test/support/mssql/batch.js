@@ -30,15 +30,14 @@ export class SqlError extends Error {
   }
 }
 
-/** A name is in lower case, as a case-sensitive collation needs. */
-const isAllowed = (token) =>
-  VOCABULARY.has(token) ||
-  isText(token) ||
-  /^(\d+|\[[a-z_]+\])$/.test(token) ||
-  (/^[a-z_]+$/.test(token) && !RESERVED.has(token));
+/** A name is in lower case, as a case-sensitive collation needs. The only one that takes parentheses is a type. */
+function isAllowed(token, next) {
+  if (VOCABULARY.has(token) || isText(token) || /^(\d+|\[[a-z_]+\])$/.test(token)) return true;
+  return /^[a-z_]+$/.test(token) && !RESERVED.has(token) && (next !== '(' || token === 'nvarchar');
+}
 
 function select(db, sql) {
-  const refused = tokenize(sql).find((token) => !isAllowed(token));
+  const refused = tokenize(sql).find((token, at, tokens) => !isAllowed(token, tokens[at + 1]));
   if (refused) throw new SqlError(102, `Incorrect syntax near '${refused}'.`);
   try {
     const statement = db.prepare(sql.replaceAll('nvarchar(max)', 'nvarchar'), { returnArrays: true });

@@ -63,8 +63,10 @@ const STATEMENTS = {
   'CREATE SCHEMA': (tokens, { schemas }) => schemas.push({ name: tokens.name(), id: schemas.length + 1 }),
   'CREATE TYPE': (tokens, catalog) => {
     const name = tokens.qualifiedName()[1];
-    tokens.expect('FROM');
-    const base = readType(tokens, catalog);
+    const isClr = tokens.expect('FROM', 'EXTERNAL NAME') !== 'FROM' && tokens.qualifiedName();
+    const base = isClr
+      ? { system_type_id: 240, max_length: -1, since: 9, is_assembly_type: true }
+      : readType(tokens, catalog);
     const nullable = tokens.take('NOT NULL', 'NULL') !== 'NOT NULL';
     catalog.aliases.push({ ...base, name, nullable, user_type_id: 257 + catalog.aliases.length });
   },

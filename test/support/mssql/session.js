@@ -7,13 +7,13 @@ import { checkNtlm, ntlmChallenge } from './ntlm.js';
 import * as tds from './tds.js';
 
 const { PACKET, ENCRYPTION } = tds;
+const TLS_HANDSHAKE = 0x16;
 
 /** The handshake travels inside prelogin packets. After it, packets travel inside TLS. */
-function startTls(socket, tls, onMessage) {
+function startTls(socket, tls, onMessage, isWrapped = true) {
   const [outer, inner] = duplexPair();
   const secure = new TLSSocket(inner, { isServer: true, secureContext: createSecureContext(tls) });
   const unwrap = tds.messageReader((_type, body) => outer.write(body));
-  let isWrapped = true;
   socket.removeAllListeners('data').on('data', (chunk) => {
     isWrapped &&= chunk[0] === PACKET.prelogin;
     if (isWrapped) unwrap(chunk);
@@ -73,5 +73,14 @@ export function serveSession(socket, server) {
     if (type in handlers) handlers[type](body);
     else socket.destroy();
   }
-  socket.on('error', () => {}).on('data', tds.messageReader(onMessage));
+  const read = tds.messageReader(onMessage);
+  socket
+    .on('error', () => {})
+    .once('data', (first) => {
+      if (first[0] !== TLS_HANDSHAKE) socket.on('data', read);
+      // Encrypt=strict starts with TLS, which only 2022 expects.
+      else if (tls && majorVersion >= 16) channel = startTls(socket, tls, onMessage, false);
+      else socket.end();
+      socket.emit('data', first);
+    });
 }
