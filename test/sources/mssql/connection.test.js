@@ -12,6 +12,17 @@ import { needs } from '../../support/needs.js';
 
 const AWKWARD = `p@ss;w"o'r}d/ñ#?%20 =\\`;
 
+/** Makes the binary say when it loads the driver, bundled or not: only the driver's source has this error code. */
+const DRIVER_PROBE = `
+  process.getBuiltinModule('module').registerHooks({
+    load(url, context, next) {
+      const loaded = next(url, context);
+      if (url.startsWith('file:') && Buffer.from(loaded.source ?? '').includes('EINSTLOOKUP')) console.error('driver loaded');
+      return loaded;
+    },
+  })`;
+const PROBING = { NODE_OPTIONS: `--import=data:text/javascript,${encodeURIComponent(DRIVER_PROBE)}` };
+
 describe('logging in', { concurrency: 2 }, () => {
   test('an awkward password works in each form, and shows nowhere', async () => {
     await using till = await startTill();
@@ -54,11 +65,11 @@ describe('logging in', { concurrency: 2 }, () => {
   test('single sign-on is refused before the driver loads or connects', async () => {
     await using till = await startTill();
     const { code, stderr } = await schemasnap(['discover', till.source({ 'Integrated Security': 'SSPI' })], {
-      env: { NODE_DEBUG: 'module' },
+      env: PROBING,
     });
     assert.deepEqual([code, till.logins], [2, []]);
     assert.match(stderr, /error: Single sign-on/);
-    assert.doesNotMatch(stderr, /tedious/);
+    assert.doesNotMatch(stderr, /driver loaded/);
   });
 
   test('a database that is not there, or not named', async () => {
@@ -82,11 +93,10 @@ describe('logging in', { concurrency: 2 }, () => {
 describe('reading', { concurrency: 2 }, () => {
   test('the driver loads for this dialect only', async () => {
     await using till = await startTill();
-    const env = { NODE_DEBUG: 'module' };
-    const live = await schemasnap(['discover', till.source()], { env });
-    const saved = await schemasnap(['hash', '-'], { env, input: live.stdout });
+    const live = await schemasnap(['discover', till.source()], { env: PROBING });
+    const saved = await schemasnap(['hash', '-'], { env: PROBING, input: live.stdout });
     assert.deepEqual(
-      [live, saved].map(({ code, stderr }) => [code, stderr.includes('tedious')]),
+      [live, saved].map(({ code, stderr }) => [code, stderr.includes('driver loaded')]),
       [
         [0, true],
         [0, false],
