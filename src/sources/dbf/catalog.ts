@@ -2,7 +2,8 @@ import type { Note } from '../../common/notes.ts';
 import type { RawTable, ReadOptions } from '../types.ts';
 import { excludable } from './file.ts';
 import type { Folders } from './folders.ts';
-import { readTableHeader, type Entry } from './inventory.ts';
+import { readTableHeader } from './header.ts';
+import type { Entry } from './inventory.ts';
 import { keysFromRelations, keysFromTags } from './keys.ts';
 import { sourceNames } from './names.ts';
 import { openTable } from './table.ts';
@@ -21,7 +22,7 @@ export function readCatalog(
     const name = names[index]!;
     if (!options.selects(name)) return undefined;
     options.onProgress?.(`Reading ${name} (${index + 1} of ${entries.length})`);
-    return excludable(name, () => {
+    return excludable(name, entries.length === 1, () => {
       if (failure) throw failure;
       return openTable(name, header ?? readTableHeader(path, options.encoding), listing, folders, notes);
     });

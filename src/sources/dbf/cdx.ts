@@ -1,7 +1,7 @@
 // The tags of a compound index. Only its directory and the tags' headers are read, never a tag's keys.
 import { quoted } from '../../common/text.ts';
 import type { Decoder } from './encoding.ts';
-import { BinaryFile, damaged, unpadded } from './file.ts';
+import { BinaryFile, damaged, unpadded, type Undecoded } from './file.ts';
 
 export interface Tag {
   name: string;
@@ -50,7 +50,7 @@ function readLeaves(file: BinaryFile, root: number): Buffer[] {
 }
 
 /** Entries grow from the start of a leaf. Their names, less what each shares with the last, grow from its end. */
-function unpackLeaf(path: string, page: Buffer): [name: Buffer, offset: number][] {
+function unpackLeaf(path: string, page: Buffer): [name: Undecoded, offset: number][] {
   const [count, freeBytes] = [page.readUInt16LE(2), page.readUInt16LE(12)];
   const [offsetBits = 0, sharedBits = 0, paddingBits = 0, entryBytes = 0] = page.subarray(20, 24);
   const entriesEnd = 24 + count * entryBytes;
@@ -58,7 +58,7 @@ function unpackLeaf(path: string, page: Buffer): [name: Buffer, offset: number][
 
   let previous = Buffer.alloc(0);
   let namesStart = PAGE_BYTES;
-  const entries = Array.from({ length: count }, (_, index): [Buffer, number] => {
+  const entries = Array.from({ length: count }, (_, index): [Undecoded, number] => {
     const entry = page.readUIntLE(24 + index * entryBytes, entryBytes);
     const bits = (from: number, width: number): number => Math.floor(entry / 2 ** from) % 2 ** width;
     const shared = bits(offsetBits, sharedBits);
@@ -85,7 +85,7 @@ function readTag(file: BinaryFile, name: string, offset: number, decoder: Decode
     throw damaged(file.path, `it ends before its tag ${quoted(name)} does`);
 
   // What doesn't decode is in a literal, which is skipped: the names of the fields were decoded already.
-  const text = (bytes: Buffer): string => decoder.text(bytes) ?? bytes.toString('latin1');
+  const text = (bytes: Undecoded): string => decoder.text(bytes) ?? bytes;
   return {
     name,
     expression: text(unpadded(header, PAGE_BYTES, keyEnd)),
@@ -100,7 +100,7 @@ export function readTags(path: string, decoder: Decoder): Tag[] {
   const header = file.read(0, HEADER_BYTES, 'its header');
   if (header.readUInt16LE(12) !== NAME_BYTES || !(header[14]! & OPTIONS.compound))
     throw damaged(path, 'it is not a FoxPro compound index');
-  return readLeaves(file, header.readUInt32LE(0))
-    .flatMap((page) => unpackLeaf(path, page))
-    .map(([name, offset]) => readTag(file, decoder.name(name), offset, decoder));
+  const entries = readLeaves(file, header.readUInt32LE(0)).flatMap((page) => unpackLeaf(path, page));
+  if (new Set(entries.map(([, offset]) => offset)).size < entries.length) throw damaged(path, MALFORMED);
+  return entries.map(([name, offset]) => readTag(file, decoder.name(name), offset, decoder));
 }

@@ -4,7 +4,7 @@ import { SchemasnapError } from '../../common/errors.ts';
 import { quoted } from '../../common/text.ts';
 import { foldCase } from '../scheme.ts';
 import type { Decoder } from './encoding.ts';
-import { BinaryFile, damaged } from './file.ts';
+import { BinaryFile, damaged, type Undecoded } from './file.ts';
 import type { Folders } from './folders.ts';
 import { readHeader } from './header.ts';
 import { propertyReader, type Properties } from './memo.ts';
@@ -23,7 +23,7 @@ export interface ContainerTable {
   file: string;
   primaryTag?: string;
   /** In the order of the table's own fields. */
-  fields: { name: string; comment?: Buffer; defaultExpression?: Buffer }[];
+  fields: { name: string; comment?: Undecoded; defaultExpression?: Undecoded }[];
   tags: { name: string; isKey: boolean }[];
   relations: Relation[];
 }
@@ -60,7 +60,7 @@ function toTable(
       .map((member) => describe(decoder.name(member.name), memo.read(member.block)));
   const required = (properties: Properties, id: number): string => {
     const value = properties.get(id);
-    if (!value?.length) throw damaged(memo.path, `its description of the table ${quoted(name)} is incomplete`);
+    if (!value) throw damaged(memo.path, `its description of the table ${quoted(name)} is incomplete`);
     return decoder.name(value);
   };
 
@@ -68,13 +68,13 @@ function toTable(
   return {
     name,
     file: required(own, PROPERTY.file),
-    primaryTag: own.get(PROPERTY.primaryTag)?.length ? required(own, PROPERTY.primaryTag) : undefined,
+    primaryTag: own.get(PROPERTY.primaryTag) ? required(own, PROPERTY.primaryTag) : undefined,
     fields: each('Field', (fieldName, properties) => ({
       name: fieldName,
       comment: properties.get(PROPERTY.comment),
       defaultExpression: properties.get(PROPERTY.defaultExpression),
     })),
-    tags: each('Index', (tagName, properties) => ({ name: tagName, isKey: properties.get(PROPERTY.isKey)?.[0] === 1 })),
+    tags: each('Index', (tagName, properties) => ({ name: tagName, isKey: properties.get(PROPERTY.isKey) === '\x01' })),
     relations: each('Relation', (relationName, properties) => ({
       name: relationName,
       childTag: required(properties, PROPERTY.childTag),
@@ -115,7 +115,7 @@ export function readContainer(path: string, folders: Folders, encoding: string |
   const container: Container = { path, tables: new Map(), views: [], decoder };
   const members = Map.groupBy(rows, ({ parentId }) => parentId);
   for (const row of rows) {
-    if (row.type === 'View') container.views.push(decoder.text(row.name) ?? row.name.toString('latin1'));
+    if (row.type === 'View') container.views.push(decoder.text(row.name) ?? row.name);
     if (row.type !== 'Table') continue;
     const table = toTable(row, members.get(row.id) ?? [], container, memo);
     if (container.tables.getOrInsert(foldCase(table.name), table) !== table)

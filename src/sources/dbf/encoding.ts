@@ -1,9 +1,8 @@
-import { isAscii } from 'node:buffer';
 import { createRequire } from 'node:module';
 import type * as Iconv from 'iconv-lite';
 import { SchemasnapError } from '../../common/errors.ts';
 import { quoted } from '../../common/text.ts';
-import { damaged } from './file.ts';
+import { damaged, type Undecoded } from './file.ts';
 
 /** The language driver bytes that state each code page. */
 const DRIVERS: Record<string, number[]> = {
@@ -43,8 +42,8 @@ const EXAMPLES = 'such as cp850 (DOS) or cp1252 (Windows)';
 
 export interface Decoder {
   /** Fails, since a name that was guessed would change the hash. */
-  name(bytes: Buffer): string;
-  text(bytes: Buffer): string | undefined;
+  name(bytes: Undecoded): string;
+  text(bytes: Undecoded): string | undefined;
 }
 
 /** The code page of a language driver. dBase 7 names its driver: `DB850ES1`, `DBWINUS0`. */
@@ -57,10 +56,10 @@ export function codePageOf(driver: number, driverName: string): string | undefin
 const require = createRequire(import.meta.url);
 let iconv: typeof Iconv | undefined;
 
-function decode(bytes: Buffer, encoding: string): string | undefined {
+function decode(bytes: Undecoded, encoding: string): string | undefined {
   iconv ??= require('iconv-lite') as typeof Iconv;
   try {
-    return iconv.decode(bytes, encoding, { fatal: true });
+    return iconv.decode(Buffer.from(bytes, 'latin1'), encoding, { fatal: true });
   } catch {
     return undefined;
   }
@@ -68,7 +67,7 @@ function decode(bytes: Buffer, encoding: string): string | undefined {
 
 /** A code page must exist and extend ASCII, as UTF-16 doesn't. */
 export function checkEncoding(encoding: string): void {
-  if (decode(Buffer.from('Name_1'), encoding) === 'Name_1') return;
+  if (decode('Name_1', encoding) === 'Name_1') return;
   const message = `${quoted(encoding)} is not a code page that a DBF file can have. Give --encoding one ${EXAMPLES}.`;
   throw new SchemasnapError('input', 'unknown-encoding', message);
 }
@@ -76,8 +75,8 @@ export function checkEncoding(encoding: string): void {
 /** Decodes a file's text by the code page that its header states or, failing that, by the one that the user gave. */
 export function decoderFor(path: string, stated: string | undefined, given: string | undefined): Decoder {
   const encoding = stated ?? given;
-  const text = (bytes: Buffer): string | undefined => {
-    if (isAscii(bytes)) return bytes.toString('latin1');
+  const text = (bytes: Undecoded): string | undefined => {
+    if (!/[^\0-\x7f]/.test(bytes)) return bytes;
     return encoding === undefined ? undefined : decode(bytes, encoding);
   };
   const fail = (): never => {

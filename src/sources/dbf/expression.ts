@@ -13,7 +13,11 @@ const SKIPPED = [
 const TOKEN = new RegExp(`${SKIPPED.join('|')}|${ALIAS}(${NAME})`, 'giu');
 const JOINED_NAMES = new RegExp(String.raw`^\s*${ALIAS}${NAME}(?:\s*\+\s*${ALIAS}${NAME})*\s*$`, 'iu');
 // FoxPro accepts a function by its first four letters.
-const NOT_DELETED = /^(?:(?:\.not\.|not|!)dele(?:t|te|ted)?|dele(?:t|te|ted)?(?:==?\.f\.|(?:<>|!=|#)\.t\.))$/i;
+const DELETED = String.raw`[\s(]*dele(?:t|te|ted)?\s*\(\s*\)[\s)]*`;
+const NOT_DELETED = new RegExp(
+  String.raw`^(?:[\s(]*(?:\.not\.|not\b|!)${DELETED}|${DELETED}(?:==?\s*\.f\.|(?:<>|!=|#)\s*\.t\.)[\s)]*)$`,
+  'i',
+);
 
 /** The names of the fields that an expression uses, in order. */
 export function namesIn(expression: string): string[] {
@@ -24,5 +28,4 @@ export function namesIn(expression: string): string[] {
 export const isJoinedNames = (expression: string): boolean => JOINED_NAMES.test(expression);
 
 /** Whether an index with this FOR condition has every record that isn't deleted. */
-export const coversLiveRecords = (filter: string): boolean =>
-  filter === '' || NOT_DELETED.test(filter.replace(/[\s()]/g, ''));
+export const coversLiveRecords = (filter: string): boolean => filter === '' || NOT_DELETED.test(filter);

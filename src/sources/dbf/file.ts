@@ -10,12 +10,14 @@ export function damaged(path: string, why: string): SchemasnapError {
   );
 }
 
-/** Adds to any failure of `work` how to get past it. */
-export function excludable<T>(name: string, work: () => T): T {
+export const excludeAdvice = (name: string): string => ` To do without it, add --exclude "${name}".`;
+
+/** Adds to any failure of `work` how to get past it, unless nothing would be left. */
+export function excludable<T>(name: string, isAlone: boolean, work: () => T): T {
   try {
     return work();
   } catch (error) {
-    if (error instanceof SchemasnapError) error.message += ` To do without it, add --exclude "${name}".`;
+    if (error instanceof SchemasnapError && !isAlone) error.message += excludeAdvice(name);
     throw error;
   }
 }
@@ -29,12 +31,15 @@ export function reading<T>(path: string, call: () => T): T {
   }
 }
 
+/** Text in a file's code page, a character to a byte. That is far cheaper than a Buffer for each name. */
+export type Undecoded = string;
+
 /** Text in these formats ends at a NUL, or is padded with spaces. */
-export function unpadded(bytes: Buffer, start: number = 0, limit: number = bytes.length): Buffer {
+export function unpadded(bytes: Buffer, start: number = 0, limit: number = bytes.length): Undecoded {
   let end = start;
   while (end < limit && bytes[end] !== 0) end++;
   while (end > start && bytes[end - 1] === 0x20) end--;
-  return bytes.subarray(start, end);
+  return bytes.toString('latin1', start, end);
 }
 
 /** A file that is read a piece at a time, at offsets that can't be trusted. */

@@ -26,29 +26,39 @@ export class Folders {
     });
   }
 
-  /** One name for each file with this extension. macOS adds the `._` files to archives and memory sticks. */
+  #find(folder: string, name: string): string | undefined {
+    const [entry] = this.#listing(folder).get(foldCase(name)) ?? [];
+    return entry && join(folder, entry.name);
+  }
+
+  #findVetted(folder: string, name: string): string | undefined {
+    const path = this.#find(folder, name);
+    return path && this.vet(path);
+  }
+
+  /** One path for each name with this extension. macOS adds the `._` files to archives and memory sticks. */
   list(folder: string, extension: string): string[] {
     return Array.from(this.#listing(folder).values(), ([entry]) => entry!)
       .filter((entry) => hasExtension(entry.name, extension) && !entry.isDirectory() && !entry.name.startsWith('._'))
-      .map(({ name }) => name);
+      .map(({ name }) => join(folder, name));
   }
 
-  find(folder: string, name: string): string | undefined {
-    const [entry, twin] = this.#listing(folder).get(foldCase(name)) ?? [];
-    if (!entry) return undefined;
-    const path = join(folder, entry.name);
+  /** Refuses a path that was found here, if it may not be the file that was meant. */
+  vet(path: string): string {
+    const [entry, twin] = this.#listing(dirname(path)).get(foldCase(basename(path)))!;
     const refuse = (why: string): SchemasnapError =>
       new SchemasnapError('input', 'unclear-file', `Can't read ${path}: ${why}`);
     if (twin) throw refuse(`${quoted(twin.name)} differs from it only in letter case. Remove the stale one.`);
-    if (entry.name.includes('\ufffd')) throw refuse('its name is not UTF-8. Unpack it again with the right code page.');
-    if (entry.isSymbolicLink() && OUR_FILES.test(name) && !OUR_FILES.test(reading(path, () => realpathSync(path))))
+    if (entry!.name.includes('\ufffd'))
+      throw refuse('its name is not UTF-8. Unpack it again with the right code page.');
+    if (entry!.isSymbolicLink() && OUR_FILES.test(path) && !OUR_FILES.test(reading(path, () => realpathSync(path))))
       throw refuse('it is a link to another kind of file. Put the file itself there.');
     return path;
   }
 
   /** The file that has the same name as `path`, and this extension. */
   companion(path: string, extension: string): string | undefined {
-    return this.find(dirname(path), stemOf(path) + extension);
+    return this.#findVetted(dirname(path), stemOf(path) + extension);
   }
 
   /**
@@ -56,10 +66,10 @@ export class Folders {
    * files into one folder, so the last resort is a file of that name beside `from`.
    */
   follow(from: string, stored: string): string | undefined {
-    let path = win32.parse(stored).root === '' ? dirname(from) : undefined;
-    for (const step of win32.normalize(stored).split('\\')) {
-      path &&= step === '..' ? join(path, step) : this.find(path, step);
-    }
-    return path ?? this.find(dirname(from), win32.basename(stored));
+    const { root, dir, base } = win32.parse(win32.normalize(stored));
+    let folder = root === '' ? dirname(from) : undefined;
+    for (const step of dir.split('\\').filter(Boolean))
+      folder &&= step === '..' ? join(folder, step) : this.#findVetted(folder, step);
+    return (folder && this.#find(folder, base)) ?? this.#find(dirname(from), base);
   }
 }

@@ -1,7 +1,7 @@
 // The header of a table or a container: all of a .dbf that is ever read.
 import { counted, quoted } from '../../common/text.ts';
 import { codePageOf, decoderFor, type Decoder } from './encoding.ts';
-import { damaged, unpadded, type BinaryFile } from './file.ts';
+import { BinaryFile, damaged, unpadded } from './file.ts';
 import { isKnownType, type FieldType } from './types.ts';
 
 export interface Field extends FieldType {
@@ -48,10 +48,9 @@ const BACKLINK_BYTES = 263;
 const TABLE_FLAGS = { hasIndex: 0x01, isContainer: 0x04 };
 const FIELD_FLAGS = { nullable: 0x02, binary: 0x04 };
 
-type Descriptor = Omit<Field, 'name'> & { name: Buffer };
-
-function readDescriptors(path: string, bytes: Buffer, layout: Layout): Descriptor[] {
-  const descriptors: Descriptor[] = [];
+/** The names are not decoded yet. */
+function readDescriptors(path: string, bytes: Buffer, layout: Layout): Field[] {
+  const descriptors: Field[] = [];
   for (let at = layout.start; bytes[at] !== END_OF_FIELDS; at += layout.size) {
     if (at + layout.size >= bytes.length) throw damaged(path, 'its list of fields has no end');
     const flags = layout.flags === undefined ? FIELD_FLAGS.nullable : bytes[at + layout.flags]!;
@@ -68,7 +67,7 @@ function readDescriptors(path: string, bytes: Buffer, layout: Layout): Descripto
 }
 
 /** The fields must fill a record, after its deletion mark. That is what shows a list that was cut short. */
-function fitToRecord(path: string, descriptors: Descriptor[], recordLength: number): void {
+function fitToRecord(path: string, descriptors: Field[], recordLength: number): void {
   const fits = (): boolean => descriptors.reduce((sum, { length }) => sum + length, 1) === recordLength;
   if (fits()) return;
   // Clipper and FoxPro keep the high byte of a long text's length in its decimals.
@@ -76,9 +75,9 @@ function fitToRecord(path: string, descriptors: Descriptor[], recordLength: numb
   if (!fits()) throw damaged(path, "its fields don't add up to the length of a record");
 }
 
-const isNullFlags = ({ letter, name }: Descriptor): boolean => letter === '0' && /^_nullflags$/i.test(name.toString());
+const isNullFlags = ({ letter, name }: Field): boolean => letter === '0' && /^_nullflags$/i.test(name);
 
-function toField(path: string, descriptor: Descriptor, decoder: Decoder): Field {
+function toField(path: string, descriptor: Field, decoder: Decoder): Field {
   const name = decoder.name(descriptor.name);
   if (name === '') throw damaged(path, 'a field has no name');
   if (!isKnownType(descriptor.letter))
@@ -118,4 +117,11 @@ export function readHeader(file: BinaryFile, encoding: string | undefined): Head
     records,
     decoder,
   };
+}
+
+export function readTableHeader(path: string, encoding: string | undefined): Header {
+  using file = new BinaryFile(path);
+  const header = readHeader(file, encoding);
+  if (header.isContainer) throw damaged(path, 'it is a database container under the name of a table');
+  return header;
 }

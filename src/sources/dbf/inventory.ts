@@ -1,15 +1,16 @@
 // Which tables a folder, a container or a .dbf holds, and what each is called.
 import { statSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename, win32 } from 'node:path';
 import { SchemasnapError } from '../../common/errors.ts';
 import { globMatcher } from '../../common/glob.ts';
 import type { Note } from '../../common/notes.ts';
 import { quoted } from '../../common/text.ts';
+import { foldCase } from '../scheme.ts';
 import type { ReadOptions } from '../types.ts';
 import { readContainer, type Container } from './container.ts';
-import { BinaryFile, damaged, excludable, reading } from './file.ts';
+import { damaged, excludable, excludeAdvice, reading } from './file.ts';
 import { hasExtension, identityOf, stemOf, type Folders } from './folders.ts';
-import { readHeader, type Header } from './header.ts';
+import { readTableHeader, type Header } from './header.ts';
 import type { Listing } from './table.ts';
 
 /** What went wrong with a table waits here, since it counts only if the table is selected. */
@@ -31,14 +32,8 @@ function attempt<T>(entry: Entry, work: () => T): T | undefined {
   }
 }
 
-export function readTableHeader(path: string, encoding: string | undefined): Header {
-  using file = new BinaryFile(path);
-  const header = readHeader(file, encoding);
-  if (header.isContainer) throw damaged(path, 'it is a database container under the name of a table');
-  return header;
-}
-
 export class Inventory {
+  readonly #location: string;
   readonly #folders: Folders;
   readonly #options: ReadOptions;
   readonly #notes: Note[];
@@ -47,12 +42,18 @@ export class Inventory {
   /** The tables of the containers read so far, by file. */
   readonly #listed = new Map<string, Entry>();
 
-  constructor(folders: Folders, options: ReadOptions, notes: Note[]) {
+  constructor(location: string, folders: Folders, options: ReadOptions, notes: Note[]) {
+    this.#location = location;
     this.#folders = folders;
     this.#options = options;
     this.#notes = notes;
     // A glob that was meant for tables must not take a container with it.
     this.#isExcluded = globMatcher((options.exclude ?? []).filter((glob) => hasExtension(glob, '.dbc')));
+  }
+
+  /** The file that the user named is taken as it is. */
+  #vetted(path: string): string {
+    return path === this.#location ? path : this.#folders.vet(path);
   }
 
   #listedEntry(listing: Listing): Entry {
@@ -65,13 +66,20 @@ export class Inventory {
       if (!isTable) throw new SchemasnapError('input', 'not-a-table', `${problem}, and only .dbf files are read.`);
       if (!path) throw new SchemasnapError('input', 'not-found', `${problem}, which is missing. Copy it there.`);
       entry.path = path;
+      this.#folders.vet(path);
     });
     const rival = entry.path === '' ? entry : this.#listed.getOrInsert(identityOf(entry.path), entry);
-    if (rival === entry) return entry;
-    const other = rival.listing!.container;
-    if (other === container) throw damaged(container.path, `it lists the file ${quoted(table.file)} twice`);
-    const message = `${other.path} and ${container.path} both list ${basename(entry.path)}, so one is a copy.`;
-    throw new SchemasnapError('input', 'unclear-file', message);
+    if (rival !== entry) throw this.#listedTwice(entry.path, rival.listing!.container.path, container.path);
+    return entry;
+  }
+
+  /** The table's own link tells which container is the copy. */
+  #listedTwice(path: string, first: string, second: string): SchemasnapError {
+    if (first === second) return damaged(first, `it lists the file ${quoted(basename(path))} twice`);
+    const { backlink } = readTableHeader(this.#vetted(path), this.#options.encoding);
+    const copy = basename(foldCase(win32.basename(backlink)) === foldCase(basename(second)) ? first : second);
+    const message = `${first} and ${second} both list ${basename(path)}, so ${copy} seems to be a copy.`;
+    return new SchemasnapError('input', 'unclear-file', message + excludeAdvice(copy));
   }
 
   #container(path: string): { container: Container; entries: Entry[] } | undefined {
@@ -80,11 +88,11 @@ export class Inventory {
         this.#notes.push({ reason: 'A container is left out, because of --exclude', subject: basename(path) });
         return undefined;
       }
-      return excludable(basename(path), () => {
-        const container = readContainer(path, this.#folders, this.#options.encoding);
-        const entries = Array.from(container.tables.values(), (table) => this.#listedEntry({ container, table }));
-        return { container, entries };
-      });
+      const container = excludable(basename(path), path === this.#location, () =>
+        readContainer(this.#vetted(path), this.#folders, this.#options.encoding),
+      );
+      const entries = Array.from(container.tables.values(), (table) => this.#listedEntry({ container, table }));
+      return { container, entries };
     });
   }
 
@@ -96,26 +104,24 @@ export class Inventory {
   }
 
   /** A file that no container led to may still link to one, which then names it. */
-  #fileEntry(path: string, locate: () => string = () => path): Entry {
+  #fileEntry(path: string): Entry {
     const entry: Entry = { name: stemOf(path), path };
     const link = attempt(entry, () => {
-      const { backlink } = (entry.header = readTableHeader(locate(), this.#options.encoding));
+      entry.header = readTableHeader(this.#vetted(path), this.#options.encoding);
+      const { backlink } = entry.header;
       return hasExtension(backlink, '.dbc') ? this.#folders.follow(path, backlink) : undefined;
     });
     if (link) this.#container(link);
     return { ...entry, ...this.#listed.get(identityOf(path)) };
   }
 
-  entries(location: string): Entry[] {
+  entries(): Entry[] {
+    const location = this.#location;
     if (!reading(location, () => statSync(location)).isDirectory())
       return hasExtension(location, '.dbc') ? this.#containerEntries(location) : [this.#fileEntry(location)];
 
-    const find = (name: string): string => this.#folders.find(location, name)!;
-    const listed = this.#folders.list(location, '.dbc').flatMap((name) => this.#containerEntries(find(name)));
-    const others = this.#folders
-      .list(location, '.dbf')
-      .filter((name) => !this.#listed.has(identityOf(join(location, name))))
-      .map((name) => this.#fileEntry(join(location, name), () => find(name)));
-    return [...listed, ...others];
+    const listed = this.#folders.list(location, '.dbc').flatMap((path) => this.#containerEntries(path));
+    const others = this.#folders.list(location, '.dbf').filter((path) => !this.#listed.has(identityOf(path)));
+    return [...listed, ...others.map((path) => this.#fileEntry(path))];
   }
 }

@@ -1,16 +1,16 @@
 // A container's memo file (.dct). It is read one memo at a time, so that procedures and connections never are.
-import { damaged, unpadded, type BinaryFile } from './file.ts';
+import { damaged, unpadded, type BinaryFile, type Undecoded } from './file.ts';
 
 const HEADER_BYTES = 512;
 const MAX_MEMO_BYTES = 2 ** 20;
 
 /** The values of a container row's properties, by id. */
-export type Properties = ReadonlyMap<number, Buffer>;
+export type Properties = ReadonlyMap<number, Undecoded>;
 
 const NONE: Properties = new Map();
 
 function parseProperties(path: string, memo: Buffer): Properties {
-  const properties = new Map<number, Buffer>();
+  const properties = new Map<number, Undecoded>();
   for (let rest = memo; rest.length > 0;) {
     const [length, idWidth] = rest.length > 6 ? [rest.readUInt32LE(0), rest.readUInt16LE(4)] : [0, 0];
     if ((idWidth !== 1 && idWidth !== 2) || length < 6 + idWidth || length > rest.length)

@@ -11,7 +11,7 @@ export async function read(location: string, options: ReadOptions): Promise<RawS
   if (options.encoding !== undefined) checkEncoding(options.encoding);
   const notes: Note[] = [];
   const folders = new Folders();
-  const entries = new Inventory(folders, options, notes).entries(location);
+  const entries = new Inventory(location, folders, options, notes).entries();
   if (entries.length === 0) {
     const message = `${location} has no DBF tables. Name the folder that holds the .dbf files: those below it are not searched.`;
     throw new SchemasnapError('input', 'no-tables', message);

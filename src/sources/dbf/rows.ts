@@ -1,6 +1,6 @@
 // The records of a container (.dbc), which is a table itself. No other table's records are read.
 import { SchemasnapError } from '../../common/errors.ts';
-import { damaged, unpadded, type BinaryFile } from './file.ts';
+import { damaged, unpadded, type BinaryFile, type Undecoded } from './file.ts';
 import type { Header } from './header.ts';
 
 const ROW_TYPES = ['Database', 'Table', 'View', 'Connection', 'Field', 'Index', 'Relation'] as const;
@@ -13,7 +13,7 @@ export interface Row {
   id: number;
   parentId: number;
   type: (typeof ROW_TYPES)[number] | 'deleted';
-  name: Buffer;
+  name: Undecoded;
   /** Where its properties are in the memo file. */
   block: number;
 }
@@ -49,7 +49,7 @@ export function readRows(file: BinaryFile, header: Header): Row[] {
   const nameRange = locateField(header, 'OBJECTNAME', 'C');
 
   return Array.from(readRecords(file, header.records), (record, index) => {
-    const spelled = record.toString('latin1', ...typeRange).trimEnd();
+    const spelled = unpadded(record, ...typeRange);
     const type = record[0] === DELETED ? 'deleted' : ROW_TYPES.find((known) => known === spelled);
     const name = unpadded(record, ...nameRange);
     if (!type || (type !== 'deleted' && name.length === 0))
