@@ -47,7 +47,11 @@ async function declare(source: string, flags: PostFlags): Promise<Outcome> {
   if (!connection) {
     const { declaration, withheld, notes } = prepare(await load(), flags.layout);
     tellNotes(notes);
-    return [postResult('dry-run', { schema_hash: declaration.schema_hash, withheld }), serialize(declaration)];
+    const known = { schema_hash: declaration.schema_hash, withheld };
+    return [
+      postResult('dry-run', flags.output === undefined ? { ...known, declaration } : known),
+      serialize(declaration),
+    ];
   }
   requireIdentity(opened, options, connection.url);
   const { result, declaration } = await post(await load(), {
@@ -69,7 +73,7 @@ export default class Post extends BaseCommand {
     'It validates first, withholds the tables and columns that a backend refuses, and retries while the backend is failing. It exits 1 if the declaration is refused, 3 if the backend is unavailable, 4 if it denies the token and 5 on a conflict.';
   static override examples = [
     '<%= config.bin %> post schema.json --dry-run',
-    '<%= config.bin %> post schema.json --url https://sync.example.com --token-file token.txt --state state.json',
+    '<%= config.bin %> post schema.json --url http://127.0.0.1:8787 --token-file .schemasnap/device.token',
   ];
   static override args = { source: requiredArg(SOURCE_HELP) };
   static override flags = {

@@ -1,5 +1,6 @@
 import { SchemasnapError, type FailureKind } from '../../common/errors.ts';
 import { grouped } from '../../common/text.ts';
+import type { Declaration } from '../../declaration/types.ts';
 import type { Finding } from '../../declaration/validation/findings.ts';
 import type { Refusal } from '../../declaration/withhold.ts';
 
@@ -15,6 +16,8 @@ export interface PostResult {
   schema_version: number | null;
   change_kind: string | null;
   withheld: Refusal[];
+  /** What a dry run would send. */
+  declaration?: Declaration;
   /** Why nothing was sent. */
   findings?: Finding[];
   /** What a backend refused, and was not withheld. */
