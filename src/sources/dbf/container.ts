@@ -10,7 +10,7 @@ import { readHeader } from './header.ts';
 import { propertyReader, type Properties } from './memo.ts';
 import { readRows, type Row } from './rows.ts';
 
-export interface Relation {
+interface Relation {
   name: string;
   childTag: string;
   parentTable: string;

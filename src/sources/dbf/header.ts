@@ -4,7 +4,7 @@ import { codePageOf, decoderFor, type Decoder } from './encoding.ts';
 import { BinaryFile, damaged, unpadded } from './file.ts';
 import { isKnownType, type FieldType } from './types.ts';
 
-export interface Field extends FieldType {
+interface Field extends FieldType {
   name: string;
   nullable: boolean;
 }

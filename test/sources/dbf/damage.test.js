@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
-import { truncateSync, writeFileSync } from 'node:fs';
+import fs, { truncateSync, writeFileSync } from 'node:fs';
+import { syncBuiltinESMExports } from 'node:module';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import * as fc from 'fast-check';
@@ -102,6 +103,25 @@ test('a container past the size limit is refused, and a table of any size is not
 
 const folder = tempFolder(FILES);
 const clean = await discover(folder);
+
+// Only Windows locks files, and root may read anything, so the system's answers are simulated.
+test('a file that is locked or forbidden fails by name, with its own kind of failure', async (t) => {
+  const { openSync } = fs;
+  t.after(() => {
+    t.mock.restoreAll();
+    syncBuiltinESMExports();
+  });
+  for (const [code, kind] of Object.entries({ EBUSY: 'unavailable', EACCES: 'denied' })) {
+    t.mock.restoreAll();
+    t.mock.method(fs, 'openSync', (path, ...rest) => {
+      if (path === join(folder, 'orders.cdx')) throw Object.assign(new Error(code), { code });
+      return openSync(path, ...rest);
+    });
+    syncBuiltinESMExports();
+    await assert.rejects(discover(folder), { kind, message: /orders\.cdx: .*--exclude "orders"/ });
+    assert.equal((await discover(folder, { exclude: ['orders'] })).declaration.tables.length, 3);
+  }
+});
 
 /** The result with one file replaced, or nothing if that gives an error which names one of the files. */
 async function discoverWith(name, bytes) {
