@@ -1,0 +1,60 @@
+// Start-up is most of a small run, so the code is bundled: see docs/contributing.md.
+import { globSync } from 'node:fs';
+import { basename } from 'node:path';
+import { build } from 'rolldown';
+
+// What nearly every command loads goes in two files, since each file costs a third of a millisecond. The library uses only the first.
+const GROUPS = [
+  {
+    name: 'core',
+    test: /src[\\/](common|files|declaration[\\/](?!explain|verify)|sources[\\/](load|pair)\.ts|generated[\\/]declaration)/,
+    priority: 1,
+  },
+  { name: 'cli', test: /src[\\/]cli[\\/](?!main|remote)|@oclif[\\/]core/ },
+];
+
+/** Importing a built-in as an ES module loads every one of its lazy parts, such as WebCrypto and the file watchers. */
+const leanBuiltins = {
+  name: 'lean-builtins',
+  resolveId: {
+    filter: { id: /^node:(?!module)/ },
+    handler: (id, _importer, { kind }) => (kind === 'require-call' ? null : `\0${id}.cjs`),
+  },
+  load: {
+    filter: { id: /^\0node:/ },
+    handler: (id) => `module.exports = process.getBuiltinModule('${id.slice(1, -'.cjs'.length)}');`,
+  },
+};
+
+/** oclif sorts the command ids with a collator, and the first use of one loads ICU's tables. */
+const plainCommandOrder = {
+  name: 'plain-command-order',
+  transform: {
+    filter: { id: /@oclif[\\/]core[\\/]lib[\\/]config[\\/]plugin\.js$/ },
+    handler: (code) => code.replace('a.id.localeCompare(b.id)', '(a.id < b.id ? -1 : 1)'),
+  },
+};
+
+export async function bundle() {
+  const entries = globSync(['index.ts', 'cli/main.ts', 'commands/**/*.ts'], { cwd: 'src' }).map((path) => [
+    path.replaceAll('\\', '/').replace(/\.ts$/, ''),
+    `src/${path}`,
+  ]);
+  // A worker is an entry of its own, beside the chunks that start it.
+  const workers = globSync('src/**/*worker.ts').map((path) => [basename(path, '.ts'), path]);
+  await build({
+    input: Object.fromEntries([...entries, ...workers]),
+    platform: 'node',
+    // Large or rarely used packages stay where npm put them.
+    external: [/^@electric-sql\//, /^mssql/, 'iconv-lite', 'pg-native', 'typescript'],
+    resolve: { mainFields: ['module', 'main'] },
+    plugins: [leanBuiltins, plainCommandOrder],
+    preserveEntrySignatures: 'allow-extension',
+    output: {
+      dir: 'dist',
+      chunkFileNames: '[name]-[hash].js',
+      codeSplitting: { groups: GROUPS },
+      comments: { legal: true, jsdoc: false },
+    },
+  });
+}
