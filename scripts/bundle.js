@@ -1,6 +1,6 @@
 // Start-up is most of a small run, so the code is bundled: see docs/contributing.md.
-import { globSync } from 'node:fs';
-import { basename } from 'node:path';
+import { globSync, readFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { build } from 'rolldown';
 
 // What nearly every command loads goes in two files, since each file costs a third of a millisecond. The library uses only the first.
@@ -35,6 +35,32 @@ const plainCommandOrder = {
   },
 };
 
+/** Half of the time that mssql takes to load goes to Azure logins, which we refuse anyway. */
+const withoutAzure = {
+  name: 'without-azure',
+  load: { filter: { id: /node_modules[\\/]@azure[\\/]/ }, handler: () => 'export {};' },
+};
+
+/** The bundle holds other people's code, so it carries their licences. */
+const licences = {
+  name: 'licences',
+  generateBundle() {
+    const packages = new Set(
+      [...this.getModuleIds()].flatMap((id) => /^.*node_modules[\\/](@[^\\/]+[\\/])?[^\\/]+/.exec(id)?.[0] ?? []),
+    );
+    const notices = [...packages]
+      .toSorted((a, b) => (a < b ? -1 : 1))
+      .map((folder) => {
+        const { name, version, license } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
+        const texts = globSync('[Ll][Ii][Cc][Ee][Nn]*', { cwd: folder }).map((file) =>
+          readFileSync(join(folder, file), 'utf8'),
+        );
+        return [`# ${name} ${version} (${license})`, ...texts].join('\n\n');
+      });
+    this.emitFile({ type: 'asset', fileName: 'third-party-licences.txt', source: notices.join('\n\n') });
+  },
+};
+
 export async function bundle() {
   const entries = globSync(['index.ts', 'cli/main.ts', 'commands/**/*.ts'], { cwd: 'src' }).map((path) => [
     path.replaceAll('\\', '/').replace(/\.ts$/, ''),
@@ -45,10 +71,10 @@ export async function bundle() {
   await build({
     input: Object.fromEntries([...entries, ...workers]),
     platform: 'node',
-    // Large or rarely used packages stay where npm put them.
-    external: [/^@electric-sql\//, /^mssql/, 'iconv-lite', 'pg-native', 'typescript'],
+    // PGlite finds its WebAssembly beside its own files. The other two are optional, and never loaded.
+    external: [/^@electric-sql\//, 'pg-native', 'typescript'],
     resolve: { mainFields: ['module', 'main'] },
-    plugins: [leanBuiltins, plainCommandOrder],
+    plugins: [leanBuiltins, plainCommandOrder, withoutAzure, licences],
     preserveEntrySignatures: 'allow-extension',
     output: {
       dir: 'dist',

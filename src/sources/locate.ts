@@ -67,7 +67,8 @@ function kindOf(location: string): SourceKind {
 /** What `env:NAME` stands for. Any other source is itself. */
 export function resolveVariable(source: string): string {
   const variable = /^env:(\w+)$/.exec(source)?.[1];
-  const location = variable === undefined ? source : process.env[variable]?.trim();
+  // cmd.exe keeps the quotes of `set NAME="…"` in the value.
+  const location = variable === undefined ? source : process.env[variable]?.trim().replace(/^"(.*)"$/s, '$1');
   if (!location) {
     const what = variable === undefined ? 'The source is empty' : `The variable ${variable} is not set`;
     throw new SchemasnapError('input', 'unknown-source', `${what}. Give a file, a folder or a connection string.`);
