@@ -12,7 +12,7 @@ import { readBytes } from '../files/read.ts';
 import type { Content } from '../files/write.ts';
 import { claimedHash, postAsIs } from '../remote/post/deliver.ts';
 import { afterAcceptance, post } from '../remote/post/post.ts';
-import { prepare, type Submission } from '../remote/post/prepare.ts';
+import { rehearse, type Submission } from '../remote/post/prepare.ts';
 import { PostError, postResult, type PostResult } from '../remote/post/result.ts';
 import { DEFAULT_RETRIES } from '../remote/retry.ts';
 import { renderPost } from '../render/terminal/post.ts';
@@ -45,7 +45,7 @@ async function declare(source: string, flags: PostFlags): Promise<Outcome> {
     return submission;
   };
   if (!connection) {
-    const { declaration, withheld, notes } = prepare(await load(), flags.layout);
+    const { declaration, withheld, notes } = rehearse(await load(), flags.layout);
     tellNotes(notes);
     const known = { schema_hash: declaration.schema_hash, withheld };
     return [

@@ -17,5 +17,6 @@ export function proxySettings(url: URL): NodeJS.ProcessEnv | undefined {
       `${name.toUpperCase()} is not the address of an HTTP proxy. Write it like http://proxy:8080, with any password percent-encoded, or unset it.`,
     );
   }
-  return { [name]: proxy.href, no_proxy: env.no_proxy || env.NO_PROXY };
+  // Node can't decode a password with a bare percent sign.
+  return { [name]: proxy.href.replace(/%(?![\da-f]{2})/gi, '%25'), no_proxy: env.no_proxy || env.NO_PROXY };
 }

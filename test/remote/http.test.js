@@ -141,12 +141,12 @@ test('an answer that comes before the body is read still arrives', async () => {
 describe('proxies', () => {
   test('the variable is honoured with or without a scheme, and with a password', async () => {
     using proxy = await scriptedServer([answer(200)]);
-    for (const value of [proxy.url, `127.0.0.1:${proxy.port}`, `http://me:p%40ss@127.0.0.1:${proxy.port}`]) {
+    for (const value of [proxy.url, `127.0.0.1:${proxy.port}`, `http://me:p%40ss%@127.0.0.1:${proxy.port}`]) {
       process.env.HTTP_PROXY = value;
       await send({ url: `http://backend.test:${proxy.port}` }, GET);
       assert.equal(proxy.requests.at(-1).url, `http://backend.test:${proxy.port}/status`);
     }
-    assert.equal(proxy.requests.at(-1).headers['proxy-authorization'], `Basic ${btoa('me:p@ss')}`);
+    assert.equal(proxy.requests.at(-1).headers['proxy-authorization'], `Basic ${btoa('me:p@ss%')}`);
   });
 
   test('loopback and NO_PROXY go direct, and a token never reaches a proxy in clear unasked', async () => {

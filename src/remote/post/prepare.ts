@@ -50,3 +50,10 @@ export function toBody({ declaration }: Offer): Buffer {
   }
   return body;
 }
+
+/** Makes every check that `post` makes before it sends. */
+export function rehearse(submission: Submission, layout?: Layout): Offer {
+  const offer = prepare(submission, layout);
+  toBody(offer);
+  return offer;
+}
