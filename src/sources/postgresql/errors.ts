@@ -45,12 +45,19 @@ const CLIENT_ERRORS: Explanation[] = [
 
 export const isServerError = (error: unknown): boolean => error instanceof Error && 'severity' in error;
 
+/** Without OpenSSL's source positions, or advice on how to start Node.js. */
+function gistOf(error: unknown): string {
+  const message = error instanceof Error && 'reason' in error ? String(error.reason) : errorMessage(error);
+  return message.replace(/; if the root CA.*|\.$/s, '');
+}
+
 /** Explains any error of the driver's. `server` names the other end, without secrets. */
 export function databaseFailure(error: unknown, server: string): SchemasnapError {
   if (error instanceof SchemasnapError) return error;
-  const unreachable = networkFailure(error, server);
+  const isCut = errorMessage(error).startsWith('Connection terminated');
+  const unreachable = networkFailure(isCut ? Object.assign(new Error(), { code: 'ECONNRESET' }) : error, server);
   if (unreachable) return unreachable;
-  const said = visible(errorMessage(error).trim().replace(/\.$/, ''));
+  const said = visible(gistOf(error));
   const [explanations, lead] = isServerError(error)
     ? [SERVER_ERRORS, `${server} answered`]
     : [CLIENT_ERRORS, `Can't use ${server}`];

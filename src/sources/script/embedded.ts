@@ -81,6 +81,7 @@ export class EmbeddedServer {
   }
 
   async #send(request: Uint8Array, success: string): Promise<Refusal | undefined> {
+    this.#triedProgram = false;
     const parser = new protocol.Parser();
     let [refusal, hasSucceeded]: [Refusal | undefined, boolean] = [undefined, false];
     await this.db.execProtocolRawStream(request, {

@@ -1,4 +1,4 @@
-import { SchemasnapError } from '../../common/errors.ts';
+import { errorMessage, SchemasnapError } from '../../common/errors.ts';
 import { readCatalog } from '../postgresql/catalog.ts';
 import type { RawSchema } from '../types.ts';
 import { EmbeddedServer } from './embedded.ts';
@@ -10,7 +10,12 @@ import { readScript } from './text.ts';
 
 const MISSING_EXTENSION = 'An extension is not loaded, because the embedded PostgreSQL lacks it';
 
-async function loadText(text: string, schema?: string): Promise<RawSchema> {
+function unreadable(path: string, error: unknown): SchemasnapError {
+  const message = `${path}: It loads, but the embedded server can't read the result: ${errorMessage(error)}. Load it into a PostgreSQL server and use that as the source.`;
+  return new SchemasnapError('input', 'invalid-script', message);
+}
+
+async function loadText(path: string, text: string, schema?: string): Promise<RawSchema> {
   const steps = planScript(text);
   const code = steps.flatMap(({ action, sql }) => (action === 'run' ? sql : [])).join(';\n');
   const server = await EmbeddedServer.start(code);
@@ -22,7 +27,10 @@ async function loadText(text: string, schema?: string): Promise<RawSchema> {
   session.end();
 
   await server.run('RESET SESSION AUTHORIZATION; RESET ROLE; RESET ALL');
-  const raw = await readCatalog((sql) => server.db.exec(sql), schema);
+  const raw = await readCatalog(
+    (sql) => server.db.exec(sql).catch((error: unknown) => Promise.reject(unreadable(path, error))),
+    schema,
+  );
   raw.notes.push(...session.missingExtensions.map((subject) => ({ reason: MISSING_EXTENSION, subject })));
   return raw;
 }
@@ -31,7 +39,7 @@ async function loadText(text: string, schema?: string): Promise<RawSchema> {
 export async function loadScript(path: string, schema?: string): Promise<RawSchema> {
   const text = await readScript(path);
   try {
-    return await loadText(text, schema);
+    return await loadText(path, text, schema);
   } catch (error) {
     if (!(error instanceof ScriptFault)) throw error;
     throw new SchemasnapError('input', 'invalid-script', `${path}: ${placeOf(text, error.offset)}: ${error.message}`);

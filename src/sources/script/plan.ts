@@ -31,10 +31,9 @@ const DROPS = anyOf('DROP', 'ALTER (FOREIGN )?TABLE .* DROP (CONSTRAINT|DEFAULT|
 const STAND_IN_VIEW = /^CREATE OR REPLACE VIEW .* AS SELECT NULL : : /;
 const SETS_OPTION = anyOf('(RE)?SET', 'SELECT (PG_CATALOG \\. )?SET_CONFIG');
 
-const DUMPED_DATA = anyOf(
-  'REFRESH MATERIALIZED VIEW',
-  'SELECT (\\* FROM )?(PG_CATALOG \\. )?(SETVAL|LO_\\w+|LOWRITE|PG_RESTORE_\\w+_STATS)',
-);
+const DUMPED_CALL =
+  /^SELECT (\* FROM )?(PG_CATALOG \. )?(SETVAL|LO_(CREATE|OPEN|CLOSE|UNLINK)|LOWRITE|PG_RESTORE_\w+_STATS) \([^()]*\) $/;
+const REFRESH = /^REFRESH MATERIALIZED VIEW (\S+ \. )?\S+ $/;
 const INSERT_HEAD = /^INSERT INTO (\S+ \. )?\S+ (\([^()]*\) )?(OVERRIDING SYSTEM VALUE )?(DEFAULT )?VALUES /;
 const NOT_LITERAL = / (?!(NULL|TRUE|FALSE|DEFAULT|B|E|E\d+) )[A-Z_"\u0080-\uffff]/;
 /** Code that could read rows, and make a table of what it finds. */
@@ -44,9 +43,10 @@ const COPIES_OUTSIDE = /^COPY .*(FROM|TO) (PROGRAM )?' (?!.*(FROM STDIN|TO STDOU
 
 const HARMLESS_COMMAND =
   /^\\((un)?restrict|(un)?set|q?echo|warn|pset|timing|encoding|conninfo|[agtx]|[dl]([a-zS]{0,3}))$/;
+const MANUAL_COMMIT = /^\\(un)?set\s+AUTOCOMMIT\b(?!\s+'?on\b)/;
 
 function isRows({ outline, rows }: Statement): boolean {
-  if (rows !== undefined || DUMPED_DATA.test(outline)) return true;
+  if (rows !== undefined || DUMPED_CALL.test(outline) || REFRESH.test(outline)) return true;
   const head = INSERT_HEAD.exec(outline)?.[0];
   return (
     head !== undefined && !NOT_LITERAL.test(outline.slice(head.length - 1).replace(/ON CONFLICT DO NOTHING $/, ''))
@@ -56,7 +56,8 @@ function isRows({ outline, rows }: Statement): boolean {
 function commandAction({ outline, offset, sql }: Statement): Action | undefined {
   if (outline === '\\c' || outline === '\\connect') return 'connect';
   // A second backslash starts another command, and two of them start SQL.
-  if (HARMLESS_COMMAND.test(outline) && !sql.replace(/'[^']*'/g, '').includes('\\', 1)) return undefined;
+  const isAlone = !sql.replace(/'[^']*'/g, '').includes('\\', 1);
+  if (isAlone && HARMLESS_COMMAND.test(outline) && !MANUAL_COMMIT.test(sql)) return undefined;
   const advice = /^\\(ir?|include\w*)$/.test(outline)
     ? 'A script has no access to other files: join them into one.'
     : "Remove it if the schema doesn't depend on it, or else load the script with psql and use that database as the source.";
@@ -87,7 +88,7 @@ export function planScript(text: string): Step[] {
     if (action === undefined) continue;
     if (action === 'rows') {
       hasRows = true;
-      needsRows ||= hasTriggers && !DUMPED_DATA.test(outline);
+      needsRows ||= hasTriggers && /^(INSERT|COPY) /.test(outline);
     } else if (action === 'run' && !SETS_OPTION.test(outline)) {
       isEmpty = false;
       hasTriggers ||= REACTS_TO_ROWS.test(outline);

@@ -10,6 +10,7 @@ const WORKER = new URL(`script-worker${extname(import.meta.url)}`, import.meta.u
 /** The embedded server can't be interrupted, so it runs in a thread that can be ended. */
 export async function read(path: string, { schema, timeoutSeconds, onProgress }: ReadOptions): Promise<RawSchema> {
   onProgress?.(`Loading ${path} into the embedded PostgreSQL`);
+  // The caller's own flags, such as --input-type, may not suit a worker.
   const worker = new Worker(WORKER, { workerData: { path, schema } satisfies Task, execArgv: [] });
   try {
     const signal = AbortSignal.timeout(Math.ceil(timeoutSeconds * 1000));

@@ -14,7 +14,7 @@ const ANY_COLLATION = 'FROM pg_catalog."unicode"';
 const identifier = (name: string): string => `"${name.replaceAll('"', '""')}"`;
 
 function collation(name: string): string {
-  // The server joins schema and name with a dot, and a locale's name has one too: es_MX.utf8.
+  // Any other dot is the locale's own, as in es_MX.utf8.
   return `CREATE COLLATION pg_catalog.${identifier(name.replace(/^pg_catalog\./, ''))} ${ANY_COLLATION}`;
 }
 
@@ -35,7 +35,6 @@ export function standInFor({ message }: Refusal): string | undefined {
 
 /** Tablespaces come first, since none can be made in a transaction. */
 export function tablespaceStandIns(sql: string): string[] {
-  // pg_dump's comments have "Tablespace:", which this doesn't match.
   const names = new Set(sql.matchAll(NAMED_TABLESPACE).map(([, name]) => name!));
   const creations = Array.from(names, (name) => `CREATE TABLESPACE ${name} LOCATION ''`);
   return names.size > 0 ? ['SET allow_in_place_tablespaces = on', ...creations] : [];

@@ -12,7 +12,10 @@ const refuse = (message: string): SchemasnapError => new SchemasnapError('input'
 
 /** The text of a script, with LF line ends. pg_dump writes in the database's encoding, and says which. */
 export async function readScript(path: string): Promise<string> {
-  const bytes = await readBytes(path);
+  const bytes = await readBytes(path).catch((error: SchemasnapError) => {
+    if (error.code === 'too-large') error.message += ' Dump it with --schema-only.';
+    throw error;
+  });
   const head = bytes.toString('latin1', 0, HEAD_BYTES);
   if (/^(PGDMP|toc\.dat\0)/.test(head))
     throw refuse(`${path}: It is a pg_dump archive. Make a script of it with pg_restore --schema-only -f FILE.sql.`);
