@@ -2,7 +2,7 @@
 import type { Installation, Sighting } from './types.ts';
 
 /** `discover` writes "unknown" where it was given no identity. */
-export const isIdentity = (id: string): boolean => id !== '' && id !== 'unknown';
+export const isIdentity = (id: string | null | undefined): boolean => Boolean(id) && id !== 'unknown';
 
 /** Date.parse would make a guess at other text, in the local time zone. */
 const timeOf = ({ captured_at }: Sighting): number =>
@@ -23,8 +23,8 @@ export function separateHistory(sightings: readonly Sighting[]): { current: Inst
     const earlier = history.filter((sighting) => timeOf(sighting) < timeOf(newest));
     for (const latest of history.slice(0, history.length - earlier.length)) {
       const lastOther = earlier.findIndex(({ schema_hash }) => schema_hash !== latest.schema_hash);
-      const first = earlier[lastOther - 1] ?? latest;
-      current.set(latest, lastOther === -1 ? latest : { ...latest, changed_at: first.captured_at });
+      const [after, by] = [earlier[lastOther]?.captured_at, (earlier[lastOther - 1] ?? latest).captured_at];
+      current.set(latest, after === undefined ? latest : { ...latest, changed: { after, by } });
     }
   }
   return {

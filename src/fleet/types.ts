@@ -13,8 +13,8 @@ export interface Sighting {
 }
 
 export interface Installation extends Sighting {
-  /** When the device first declared this shape, if an earlier file shows it with another. */
-  changed_at?: string;
+  /** If the device once had another shape: when it was last captured with that one, and first with this. */
+  changed?: { after: string; by: string };
 }
 
 export interface FleetShape {

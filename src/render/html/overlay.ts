@@ -1,7 +1,7 @@
 // Two shapes as one picture: the new one, with what it lost put back and each change marked.
 import type { ForeignKey, Table } from '../../declaration/types.ts';
 import type { Change, Rule } from '../../diff/types.ts';
-import type { Relationship } from '../relationships.ts';
+import { relationshipsOf, type Relationship } from '../relationships.ts';
 import type { ChangeView, Link, Status, TableView } from './page/model.ts';
 import { linkView, tableView, type ColumnRow } from './views.ts';
 
@@ -41,15 +41,17 @@ function columnRows(old: Table, next: Table, changes: readonly Change[]): Column
     });
 }
 
-function linksOf({ name, foreign_keys }: Table, changes: readonly Change[]): Link[] {
+function linksOf(table: Table, changes: readonly Change[]): Link[] {
   const keysOf = (rule: Rule): ForeignKey[] =>
     changes.filter((change) => change.rule === rule).map(({ before, after }) => (before ?? after) as ForeignKey);
   const status = tableStatus(changes);
   const inherited = status === 'added' || status === 'removed' ? status : '';
   const added = byName(keysOf('foreign-key-added'));
   return [
-    ...(foreign_keys ?? []).map((key) => linkView(name, key, added.has(key.name) ? 'added' : inherited)),
-    ...keysOf('foreign-key-removed').map((key) => linkView(name, key, 'removed')),
+    ...relationshipsOf([table]).map((key) => linkView(key, added.has(key.name) ? 'added' : inherited)),
+    ...relationshipsOf([{ ...table, foreign_keys: keysOf('foreign-key-removed') }]).map((key) =>
+      linkView(key, 'removed'),
+    ),
   ];
 }
 

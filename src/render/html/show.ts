@@ -16,7 +16,7 @@ export function showHtml(description: Description): string {
     notes: gapFacts(description),
     content: {
       tables: tables.map((table) => tableView(table, incoming.get(table.name))),
-      links: relationships.map((relationship) => linkView(relationship.table, relationship)),
+      links: relationships.map((relationship) => linkView(relationship)),
       changes: [],
     },
   });

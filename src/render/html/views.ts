@@ -1,4 +1,4 @@
-import type { Column, ForeignKey, Table } from '../../declaration/types.ts';
+import type { Column, Table } from '../../declaration/types.ts';
 import { describeType } from '../../diff/describe.ts';
 import type { Relationship } from '../relationships.ts';
 import { columnNotes, keyMarker, tableFacts } from '../words/schema.ts';
@@ -45,7 +45,7 @@ export function tableView(
   };
 }
 
-export function linkView(from: string, key: ForeignKey, status: Status = ''): Link {
-  const { name, columns, referenced_table: to, referenced_columns: referencedColumns } = key;
-  return { name, from, columns, to, referencedColumns, status };
+export function linkView(relationship: Relationship, status: Status = ''): Link {
+  const { name, table: from, columns, referenced_table: to, referenced_columns, one_to_one } = relationship;
+  return { name, from, columns, to, referencedColumns: referenced_columns, isOneToOne: one_to_one, status };
 }

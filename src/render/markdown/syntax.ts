@@ -5,7 +5,7 @@ import type { Fact } from '../words/facts.ts';
 // A ticket system links mentions, addresses and issue numbers even when they are escaped, but not inside code.
 const LINKABLE = /((?:@[\w./-]*\w|#\d+)+)/;
 // An underscore inside a word is plain, and escaping it would make most names hard to read.
-const MARKUP = /[\\`*[\]<>|~&$#]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|:(?=[\w/+-])(?!\d\d\b)|(?<=www)\./giu;
+const MARKUP = /[\\`*[\]<>|~&$#]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|:(?=\/\/)|(?<=www)\./giu;
 
 /** For the middle of a line. */
 export function prose(text: string): string {

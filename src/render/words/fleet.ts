@@ -45,10 +45,10 @@ export function fleetVerdict(fleet: Fleet): {
   };
 }
 
-export const INSTALLATION_HEADINGS = ['Venue', 'Device', 'Captured', 'File'];
+export const INSTALLATION_HEADINGS = ['Venue', 'Device', 'Captured', 'File', 'History'];
 
-export function installationCells({ venue_id, device_id, captured_at, changed_at, file }: Installation): string[] {
-  return [venue_id, device_id, changed_at ? `${captured_at} (this shape since ${changed_at})` : captured_at, file];
+export function installationCells({ venue_id, device_id, captured_at, changed, file }: Installation): string[] {
+  return [venue_id, device_id, captured_at, file, changed ? `changed between ${changed.after} and ${changed.by}` : ''];
 }
 
 export function fleetRemarks(fleet: Fleet): string[] {

@@ -2,6 +2,7 @@
 import { counted } from '../../common/text.ts';
 import { KEY_LISTS, type Column, type Table } from '../../declaration/types.ts';
 import { describeColumns, describeForeignKey, describeReplication } from '../../diff/describe.ts';
+import { isIdentity } from '../../fleet/history.ts';
 import type { Description } from '../description.ts';
 import { uniqueColumnSets, type Relationship } from '../relationships.ts';
 import { known, noteFacts, type Fact } from './facts.ts';
@@ -28,11 +29,11 @@ export function tallySchema({ summary, tables }: Description): string {
 
 export function sourceFacts({ source, schema_hash, venue_id, device_id, captured_at }: Description): Fact[] {
   return known([
-    ['Product', [source.product, source.product_version].filter(Boolean).join(' ')],
+    ['Product', [source.product, source.product_version].filter(isIdentity).join(' ')],
     ['Dialect', source.dialect],
     ['Schema', source.database_schema],
-    ['Venue', venue_id],
-    ['Device', device_id],
+    ['Venue', isIdentity(venue_id) ? venue_id : ''],
+    ['Device', isIdentity(device_id) ? device_id : ''],
     ['Captured', captured_at],
     ['Digest', schema_hash],
   ]);

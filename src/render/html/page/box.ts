@@ -1,6 +1,6 @@
 // One table in a diagram.
 import { counted, html } from './dom.ts';
-import type { ColumnView, TableView } from './model.ts';
+import type { ColumnView, Status, TableView } from './model.ts';
 import { sign } from './parts.ts';
 
 // These match styles.css.
@@ -9,7 +9,9 @@ const ROW = 21;
 const CHARACTER = 7.25;
 
 const MAX_ROWS = 10;
-const WIDTHS = { least: 190, most: 300 };
+const WIDTHS = { least: 146, most: 320 };
+
+type Row = [name: string, type: string, marks: string, status: Status];
 
 export interface Box {
   element: HTMLElement;
@@ -30,7 +32,7 @@ function chooseRows({ columns }: TableView, isBrief: boolean, linked: ReadonlySe
   return [...chosen].slice(0, MAX_ROWS).sort((a, b) => a[4] - b[4]);
 }
 
-function row([name, type, marks, status]: ColumnView): HTMLElement {
+function row([name, type, marks, status]: Row): HTMLElement {
   return html(
     'div',
     { class: `row ${status}`, title: `${name} ${type} ${marks}` },
@@ -46,7 +48,13 @@ export function tableBox(
   options: { isBrief: boolean; linked: ReadonlySet<string>; href?: string },
 ): Box {
   const { isBrief, linked, href } = options;
-  const rows = chooseRows(table, isBrief, linked);
+  // A brief box is narrow too: it gives a type only where that is news.
+  const rows = chooseRows(table, isBrief, linked).map(([name, type, marks, status]): Row => [
+    name,
+    isBrief && status === '' ? '' : type,
+    marks,
+    status,
+  ]);
   const hidden = table.columnCount - rows.length;
   const element = html(
     href ? 'a' : 'div',
@@ -63,7 +71,7 @@ export function tableBox(
   );
   const characters = Math.max(
     table.name.length + 2,
-    ...rows.map(([name, type]) => name.length + type.length * 0.9 + 1),
+    ...rows.map(([name, type]) => name.length + type.length * 0.92 + 1),
   );
   return {
     element,

@@ -1,8 +1,8 @@
 import { tableBox } from './box.ts';
 import { button, html, svg } from './dom.ts';
-import { place } from './layout.ts';
+import { place, type End } from './layout.ts';
 import type { Graph, Link, Status } from './model.ts';
-import { sign, STATUSES } from './parts.ts';
+import { sign, STATUSES, type LinkTo } from './parts.ts';
 
 // Dagre's time grows faster than the number of lines, and a web of more can't be read anyway.
 const MAX_LINES = 120;
@@ -12,7 +12,7 @@ const SMALLEST_READABLE = 0.7;
 interface DiagramOptions {
   caption: string;
   focus?: string;
-  linkTo?: (table: string) => string | undefined;
+  linkTo?: LinkTo;
 }
 
 const describeLink = ({ name, from, columns, to, referencedColumns }: Link): string =>
@@ -79,30 +79,24 @@ export function diagram({ tables, links: allLinks }: Graph, { caption, focus, li
     const isBrief = table.name !== focus && (tables.length >= BRIEF_FROM || focus !== undefined);
     return tableBox(table, { isBrief, linked: new Set(linked), href: linkTo?.(table.name) });
   });
-  const endAt = (table: string, [column]: readonly string[]): { box: number; offset: number } => {
+  const endAt = (table: string, [column]: readonly string[]): End => {
     const box = indexOf.get(table)!;
     return { box, offset: boxes[box]!.offsetOf(column) };
   };
   const lines = links.map((link) => ({
     parent: endAt(link.to, link.referencedColumns),
     child: endAt(link.from, link.columns),
+    isOneToOne: link.isOneToOne,
   }));
-  const boxWidth = Math.max(...boxes.map(({ width }) => width));
-  const { width, height, corners, paths } = place(
-    boxWidth,
-    boxes.map((box) => box.height),
-    lines,
-  );
+
+  const { width, height, frames, paths } = place(boxes, lines);
 
   const strokes = links.map((link, index) =>
     svg('path', { d: paths[index]!, class: `link ${link.status}` }, [svg('title', {}, [describeLink(link)])]),
   );
   boxes.forEach(({ element }, index) => {
-    Object.assign(element.style, {
-      left: `${corners[index]!.x}px`,
-      top: `${corners[index]!.y}px`,
-      width: `${boxWidth}px`,
-    });
+    const frame = frames[index]!;
+    Object.assign(element.style, { left: `${frame.x}px`, top: `${frame.y}px`, width: `${frame.width}px` });
     const own = strokes.filter((_, at) => lines[at]!.parent.box === index || lines[at]!.child.box === index);
     element.addEventListener('pointerenter', () => own.forEach((stroke) => stroke.classList.add('lit')));
     element.addEventListener('pointerleave', () => own.forEach((stroke) => stroke.classList.remove('lit')));

@@ -25,11 +25,12 @@ function shapeCard(shape: ShapeView, headings: readonly string[], isOpen: boolea
     html('summary', {}, badge(kind, label), html('strong', {}, tally), html('span', 'code quiet', hash)),
   );
   const fill = (): void => {
-    const rows = grid(headings, installations, (cells) =>
+    const shown = installations.some((cells) => cells.at(-1)) ? headings : headings.slice(0, -1);
+    const rows = grid(shown, installations, (cells) =>
       html(
         'tr',
         {},
-        cells.map((cell, at) => html('td', at < 2 ? 'name' : 'quiet text', cell)),
+        shown.map((_, at) => html('td', at < 2 ? 'name' : 'quiet', cells[at])),
       ),
     );
     const isCut = changedTables(changes).length > MAX_BOXES;

@@ -1,13 +1,19 @@
 // Where boxes and lines go. Dagre orders and places the boxes, and each line then runs from row to row.
 import { Graph, layout, type EdgeLabel, type GraphLabel, type NodeLabel } from '@dagrejs/dagre';
 
-const GAP = 64;
+const GAP = 56;
 const MARGIN = 16;
 const LOOP = 30;
+const FOOT = 9;
 
-export interface Point {
+interface Point {
   x: number;
   y: number;
+}
+
+interface Size {
+  width: number;
+  height: number;
 }
 
 /** A box, and how far below its top a line meets it. */
@@ -16,16 +22,14 @@ export interface End {
   offset: number;
 }
 
-export interface Line {
+interface Line {
   parent: End;
   child: End;
+  isOneToOne: boolean;
 }
 
-export interface Placement {
-  width: number;
-  height: number;
-  /** The top left corner of each box. */
-  corners: Point[];
+interface Placement extends Size {
+  frames: (Point & Size)[];
   /** An SVG path for each line, from the parent to the child. */
   paths: string[];
 }
@@ -35,47 +39,55 @@ function curve(from: Point, to: Point): string {
   return ` C${middle},${from.y} ${middle},${to.y} ${to.x},${to.y}`;
 }
 
-/** A crow's foot, which opens towards the box. */
-const foot = ({ x, y }: Point, side: number): string => ` M${x},${y - 5} L${x + side * 9},${y} L${x},${y + 5}`;
+/** A crow's foot that opens towards the box, or a bar for "at most one". */
+function ending({ x, y }: Point, side: number, isOneToOne: boolean): string {
+  const heel = x + side * FOOT;
+  return isOneToOne ? ` M${heel},${y - 5} v10` : ` M${x},${y - 5} L${heel},${y} L${x},${y + 5}`;
+}
 
-/** Boxes have one width, so they stand in columns, and the space between two columns is free for lines. */
-export function place(boxWidth: number, heights: readonly number[], lines: readonly Line[]): Placement {
+export function place(boxes: readonly Size[], lines: readonly Line[]): Placement {
   const graph = new Graph<GraphLabel, NodeLabel, EdgeLabel>();
   graph.setGraph({ rankdir: 'LR', ranksep: GAP, nodesep: 20, edgesep: 10, marginx: MARGIN, marginy: MARGIN });
-  heights.forEach((height, box) => graph.setNode(String(box), { width: boxWidth, height }));
-  for (const { parent, child } of lines) {
+  boxes.forEach(({ width, height }, box) => graph.setNode(String(box), { width, height }));
+  // Dagre knows nothing of rows, but where it has a free choice it keeps to this order.
+  for (const { parent, child } of [...lines].sort((a, b) => a.child.offset - b.child.offset)) {
     if (parent.box !== child.box) graph.setEdge(String(parent.box), String(child.box), {});
   }
   layout(graph);
 
-  const corners = heights.map((height, box) => {
-    const { x = 0, y = 0 } = graph.node(String(box));
-    return { x: x - boxWidth / 2, y: y - height / 2 };
+  // Boxes stand in columns. Giving a column one width leaves the space between two of them free for lines.
+  const centres = boxes.map((_, box) => graph.node(String(box)) as Point);
+  const widthAt = (x: number): number =>
+    Math.max(0, ...boxes.flatMap(({ width }, box) => (Math.abs(centres[box]!.x - x) < 1 ? width : [])));
+  const frames = boxes.map(({ height }, box) => {
+    const { x, y } = centres[box]!;
+    return { x: x - widthAt(x) / 2, y: y - height / 2, width: widthAt(x), height };
   });
-  const port = ({ box, offset }: End, side: number): Point => ({
-    x: corners[box]!.x + (side > 0 ? boxWidth : 0),
-    y: corners[box]!.y + offset,
-  });
+  const port = ({ box, offset }: End, side: number): Point => {
+    const { x, y, width } = frames[box]!;
+    return { x: side > 0 ? x + width : x, y: y + offset };
+  };
 
-  const paths = lines.map(({ parent, child }) => {
+  const paths = lines.map(({ parent, child, isOneToOne }) => {
     if (parent.box === child.box) {
       const [from, to] = [port(parent, 1), port(child, 1)];
-      return `M${from.x},${from.y} C${from.x + LOOP},${from.y} ${to.x + LOOP},${to.y} ${to.x},${to.y}${foot(to, 1)}`;
+      return `M${from.x},${from.y} C${from.x + LOOP},${from.y} ${to.x + LOOP},${to.y} ${to.x},${to.y}${ending(to, 1, isOneToOne)}`;
     }
-    const side = Math.sign(corners[child.box]!.x - corners[parent.box]!.x);
+    const side = Math.sign(frames[child.box]!.x - frames[parent.box]!.x);
     let at = port(parent, side);
     let path = `M${at.x},${at.y}`;
-    // Between its two ends, Dagre's points alternate between a gap and a column that the line must cross.
+    // Dagre leaves a lane wherever the line must cross a column.
     const points = graph.edge(String(parent.box), String(child.box)).points ?? [];
-    for (const { x, y } of points.slice(1, -1).filter((_, index) => index % 2 === 1)) {
-      path += `${curve(at, { x: x - (side * boxWidth) / 2, y })} h${side * boxWidth}`;
-      at = { x: x + (side * boxWidth) / 2, y };
+    for (const { x, y } of points.slice(1, -1).filter((point) => widthAt(point.x) > 0)) {
+      const reach = (side * widthAt(x)) / 2;
+      path += `${curve(at, { x: x - reach, y })} H${x + reach}`;
+      at = { x: x + reach, y };
     }
     const end = port(child, -side);
-    return `${path}${curve(at, { x: end.x - side * 9, y: end.y })} H${end.x}${foot(end, -side)}`;
+    return `${path}${curve(at, { x: end.x - side * FOOT, y: end.y })} H${end.x}${ending(end, -side, isOneToOne)}`;
   });
 
   const { width = 0, height = 0 } = graph.graph();
   const hasLoop = lines.some(({ parent, child }) => parent.box === child.box);
-  return { width: width + (hasLoop ? LOOP - MARGIN : 0), height, corners, paths };
+  return { width: width + (hasLoop ? LOOP - MARGIN : 0), height, frames, paths };
 }

@@ -36,6 +36,7 @@ export interface Link {
   columns: string[];
   to: string;
   referencedColumns: string[];
+  isOneToOne: boolean;
   status: Status;
 }
 

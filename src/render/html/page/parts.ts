@@ -3,6 +3,9 @@ import { button, html, type Child } from './dom.ts';
 import type { ChangeView, Fact, Status } from './model.ts';
 import type { Matcher } from './search.ts';
 
+/** The address of a table, where the page has one. */
+export type LinkTo = (table: string) => string | undefined;
+
 const ROWS_AT_ONCE = 400;
 
 /** Each colour has a sign too, for those who can't tell colours apart. */
@@ -56,11 +59,7 @@ export function grid<T>(headings: readonly string[], items: readonly T[], row: (
 export const changeMatches = ({ kind, rule, table, column, message }: ChangeView, matches: Matcher): boolean =>
   matches(kind, rule, table, column, message);
 
-/** `linkTo` gives the address of a table, where the page has one. */
-export function changeGrid(
-  changes: readonly ChangeView[],
-  linkTo?: (table: string) => string | undefined,
-): HTMLElement {
+export function changeGrid(changes: readonly ChangeView[], linkTo?: LinkTo): HTMLElement {
   return grid(['Kind', 'Where', 'Change', 'Rule'], changes, ({ kind, rule, table, column, message }) => {
     const place = table === undefined ? '(source)' : column === undefined ? table : `${table}.${column}`;
     const href = table === undefined ? undefined : linkTo?.(table);

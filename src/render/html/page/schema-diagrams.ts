@@ -3,8 +3,7 @@ import { diagram } from './diagram.ts';
 import { counted, type Child } from './dom.ts';
 import type { SchemaView, TableView } from './model.ts';
 import { changedTables, MAX_BOXES, withNeighbours } from './neighbours.ts';
-
-type LinkTo = (table: string) => string | undefined;
+import type { LinkTo } from './parts.ts';
 
 /** For a table that a key names, but that is not in the report. */
 const outsider = (name: string): TableView => ({
@@ -50,8 +49,8 @@ export function overviewDiagram(schema: SchemaView, linkTo: LinkTo): Child {
   const related = schema.links.flatMap(({ from, to }) => [to, from]);
   const names = [...new Set([...changed, ...related])];
   if (names.length <= MAX_BOXES) {
-    const apart = schema.tables.filter(({ name }) => !names.includes(name)).length;
-    const caption = apart > 0 ? `Not drawn: ${apart} with no relationship.` : 'Choose a table for its details.';
+    const isPartial = schema.tables.some(({ name }) => !names.includes(name));
+    const caption = isPartial ? 'Tables with no relationship are not drawn.' : 'Choose a table for its details.';
     return draw(schema, names, { caption, linkTo });
   }
   if (changed.length === 0)

@@ -1,46 +1,10 @@
 // The body of a `show` or `diff` report: a list of tables, beside an overview or one table.
 import { counted, html, type Child } from './dom.ts';
-import type { ColumnView, Fact, SchemaView, TableView } from './model.ts';
-import { badge, changeGrid, changeMatches, factList, grid, notesSection, section, sign, STATUSES } from './parts.ts';
+import type { Fact, SchemaView, TableView } from './model.ts';
+import { badge, changeGrid, changeMatches, factList, notesSection, section, STATUSES } from './parts.ts';
 import { neighbourDiagram, overviewDiagram } from './schema-diagrams.ts';
 import { searchBox, type Matcher } from './search.ts';
-
-const MAX_HITS_SHOWN = 3;
-
-const columnMatches = ([name, type, , , , , sourceName, sourceType, notes]: ColumnView, matches: Matcher): boolean =>
-  matches(name, type, sourceName, sourceType, notes);
-
-function listItem(table: TableView, href: string, matches?: Matcher): HTMLElement[] {
-  const hits = matches ? table.columns.filter((column) => columnMatches(column, matches)).map(([name]) => name) : [];
-  if (matches && hits.length === 0 && !matches(table.name, table.sourceName)) return [];
-  const more = hits.length > MAX_HITS_SHOWN ? ` and ${hits.length - MAX_HITS_SHOWN} more` : '';
-  const link = html(
-    'a',
-    { href, title: table.name, class: table.status },
-    html('span', 'label', table.name),
-    sign(table.status) || html('span', 'count', table.kind === 'view' ? 'view' : String(table.columnCount)),
-    hits.length > 0 && html('span', 'hits', hits.slice(0, MAX_HITS_SHOWN).join(', ') + more),
-  );
-  return [link];
-}
-
-function columnGrid({ columns }: TableView, matches?: Matcher): HTMLElement {
-  return grid(['#', 'Column', 'Type', 'Nulls', 'Key', 'Source name', 'Source type', 'Notes'], columns, (column) => {
-    const [name, type, marks, status, ordinal, nullability, sourceName, sourceType, notes] = column;
-    return html(
-      'tr',
-      `${status} ${matches && columnMatches(column, matches) ? 'hit' : ''}`,
-      html('td', 'quiet', sign(status) || String(ordinal)),
-      html('td', 'name', name),
-      html('td', 'code', type),
-      html('td', 'quiet', nullability),
-      html('td', 'mark', marks),
-      html('td', 'code quiet', sourceName),
-      html('td', 'code quiet', sourceType),
-      html('td', 'wide', notes),
-    );
-  });
-}
+import { columnGrid, listItem, tableGrid, tableMatches } from './tables.ts';
 
 export function schemaView(schema: SchemaView, notes: readonly Fact[]): HTMLElement {
   const { tables, changes } = schema;
@@ -48,6 +12,7 @@ export function schemaView(schema: SchemaView, notes: readonly Fact[]): HTMLElem
   const linkTo = (name: string): string | undefined => addresses.get(name);
   const [list, main] = [html('div', 'tables'), html('main')];
   let matches: Matcher | undefined;
+  const isFound = (table: TableView): boolean => !matches || tableMatches(table, matches);
   /** Redraws the part of the view that depends on the search. */
   let refresh: () => void;
 
@@ -63,10 +28,18 @@ export function schemaView(schema: SchemaView, notes: readonly Fact[]): HTMLElem
     const found = (): Child => {
       const matching = changes.filter((change) => !matches || changeMatches(change, matches));
       const title = matches ? `Changes: ${matching.length} of ${changes.length} match` : 'Changes';
-      return changes.length > 0 && section(title, matching.length > 0 && changeGrid(matching, linkTo));
+      return section(title, matching.length > 0 && changeGrid(matching, linkTo));
+    };
+    const listed = (): Child => {
+      const matching = tables.filter(isFound);
+      return section('Tables', matching.length > 0 ? tableGrid(matching, linkTo) : 'Nothing matches.');
     };
     const nothing = html('p', 'quiet', 'No relationships are declared. Choose a table for its details.');
-    return [section('Relationships', picture || nothing), searchable(found), notesSection(notes)];
+    return [
+      section('Relationships', picture || nothing),
+      searchable(changes.length > 0 ? found : listed),
+      notesSection(notes),
+    ];
   };
 
   const detail = (table: TableView): Child[] => {
@@ -102,7 +75,7 @@ export function schemaView(schema: SchemaView, notes: readonly Fact[]): HTMLElem
     for (const link of list.children) link.ariaCurrent = link.getAttribute('href') === address ? 'page' : null;
   };
   const drawList = (): void => {
-    const items = tables.flatMap((table) => listItem(table, linkTo(table.name)!, matches));
+    const items = tables.filter(isFound).map((table) => listItem(table, linkTo(table.name)!, matches));
     const tally = matches ? `${items.length} of ${tables.length} match` : `${tables.length} in all`;
     list.replaceChildren(
       html('a', { href: '#', class: 'overview' }, 'Overview'),
