@@ -4,6 +4,7 @@ import { fold } from '../declaration/names.ts';
 import type { Shape } from '../declaration/types.ts';
 import { countColumns } from '../declaration/validation/sizes.ts';
 import { diff } from '../diff/diff.ts';
+import type { Diff } from '../diff/types.ts';
 import { countDevices, countVenues } from './history.ts';
 import type { FleetShape, Installation, Release, Sighting } from './types.ts';
 
@@ -32,6 +33,17 @@ const byCommonness = (a: Candidate, b: Candidate): number => b.venues - a.venues
 const byLikelihood = (a: Candidate, b: Candidate): number =>
   byCommonness(a, b) || a.columns - b.columns || compareBytes(a.schemaHash, b.schemaHash);
 
+/** Tables that the two share as objects are alike, and comparing them would be nearly all the work. */
+function compare(baseline: Shape, shape: Shape, layout: Layout): Diff {
+  const without = (side: Shape, other: Shape): Shape => ({
+    ...side,
+    tables: [...new Set(side.tables).difference(new Set(other.tables))],
+  });
+  const result = diff(without(baseline, shape), without(shape, baseline), { layout });
+  // Under one layout, the order of the tables alone changes the digest.
+  return result.change_kind === 'unchanged' ? diff(baseline, shape, { layout }) : result;
+}
+
 const KIND_ORDER = ['unchanged', 'breaking', 'compatible'];
 
 /** Compares the installations of one release with `given`, or else with the commonest shape among them. */
@@ -57,7 +69,7 @@ export function judgeRelease(
   const baseline = shapes.get(baseline_hash)!;
 
   const judged = candidates.map(({ schemaHash, members }): FleetShape => {
-    const { change_kind, changes } = diff(baseline, shapes.get(schemaHash)!, { layout });
+    const { change_kind, changes } = compare(baseline, shapes.get(schemaHash)!, layout);
     return {
       schema_hash: schemaHash,
       files: members.map(({ file }) => file),

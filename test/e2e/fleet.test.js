@@ -1,0 +1,68 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { hash } from '../../src/declaration/canonical.ts';
+import { schemasnap } from '../support/cli.js';
+import { tempFolder } from '../support/files.js';
+import { changedTables, installation } from '../support/pos.js';
+
+const cwd = tempFolder({
+  'a.json': installation('a'),
+  'b.json': installation('b'),
+  'c.json': installation('c', changedTables()),
+  'empty.json': '',
+});
+const fleet = (...args) => schemasnap(['fleet', ...args], { cwd });
+
+test('names the venues and devices that depart and how, and exits 1', async () => {
+  const { code, stdout } = await fleet('.');
+  assert.equal(code, 1);
+  assert.match(stdout, /^demopos 1.0: 3 devices at 3 venues, 2 shapes$/m);
+  assert.match(stdout, /^ +ven_c +dev_test +2026-11-02T09:15:00Z +c.json$/m);
+  assert.match(stdout, /guests: The type went from int32 to int64/);
+  assert.match(stdout, /^unreadable: empty.json: .*It is empty/m);
+  assert.match(stdout, /^modified: 1 of 3 devices, at 1 venue; 1 with breaking changes; 1 file can't be read\n$/m);
+});
+
+test('--json has the documented shape, and --layout reaches the digests', async () => {
+  const { json } = await fleet('*.json', '--json', '--layout', 'contract-order');
+  const [{ product, product_version, baseline_hash, shapes }] = json.releases;
+  assert.deepEqual(
+    [product, product_version, baseline_hash],
+    ['demopos', '1.0', hash(installation('a'), ['contract-order'])],
+  );
+  assert.deepEqual(
+    shapes.map(({ files, change_kind, changes }) => [files, change_kind, changes.length]),
+    [
+      [['a.json', 'b.json'], 'unchanged', 0],
+      [['c.json'], 'breaking', 6],
+    ],
+  );
+  assert.deepEqual(
+    json.unreadable.map(({ file }) => file),
+    ['empty.json'],
+  );
+});
+
+test('exits 0 when none is modified, and points to verify when claimed digests differ', async () => {
+  const { code, stdout } = await fleet('a.json', 'b.json', '--layout', 'contract-order');
+  assert.equal(code, 0);
+  assert.match(stdout, /not the computed one in 2 files.*verify.*\nnone modified: 2 devices at 2 venues\n$/);
+});
+
+test('Markdown against --baseline lists the others', async () => {
+  const { stdout } = await fleet('.', '--baseline', 'c.json', '--format', 'markdown');
+  assert.match(stdout, /The baseline is c.json/);
+  assert.match(stdout, /^\| ven_a \| dev_test \| 2026-11-02T09:15:00Z \| a.json \|$/m);
+  assert.match(stdout, /^\| \*\*breaking\*\* \| `bookings` \|.*`table-removed` \|$/m);
+});
+
+test('with nothing to read it exits 2 and says why', async () => {
+  for (const [path, cause] of [
+    ['missing', /no such file/],
+    [tempFolder(), /No \.json or \.json\.gz file/],
+  ]) {
+    const { code, stdout, stderr } = await fleet(path);
+    assert.deepEqual([code, stdout], [2, '']);
+    assert.match(stderr, cause);
+  }
+});
