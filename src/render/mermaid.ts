@@ -13,7 +13,7 @@ const DEFAULT_MAX_TEXT_SIZE = 50_000;
 const UNSAFE_IN_QUOTES = /[^\p{L}\p{M}\p{N}_, ]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|(?<=direction) /giu;
 
 function quote(text: string): string {
-  return `"${visible(text).replace(UNSAFE_IN_QUOTES, (mark) => `#${mark.codePointAt(0)};`) || ' '}"`;
+  return `"${visible(text.trim() === '' ? '(blank)' : text).replace(UNSAFE_IN_QUOTES, (mark) => `#${mark.codePointAt(0)};`)}"`;
 }
 
 /** An attribute's name and type can't be quoted, and PK, FK and UK are keywords there. */

@@ -1,6 +1,7 @@
+import type { End } from './arrange.ts';
 import { tableBox } from './box.ts';
 import { button, html, svg } from './dom.ts';
-import { place, type End } from './layout.ts';
+import { place } from './layout.ts';
 import type { Graph, Link, Status } from './model.ts';
 import { sign, STATUSES, type LinkTo } from './parts.ts';
 
@@ -66,10 +67,9 @@ function zoomable(canvas: HTMLElement, width: number, height: number, focus?: HT
 
 export function diagram({ tables, links: allLinks }: Graph, { caption, focus, linkTo }: DiagramOptions): HTMLElement {
   const indexOf = new Map(tables.map(({ name }, index) => [name, index]));
-  const importance = ({ from, to, status }: Link): number =>
-    Number(status !== '') + Number(from === focus || to === focus);
+
   const drawable = allLinks.filter(({ from, to }) => indexOf.has(from) && indexOf.has(to));
-  const links = drawable.sort((a, b) => importance(b) - importance(a)).slice(0, MAX_LINES);
+  const links = drawable.sort((a, b) => Number(b.status !== '') - Number(a.status !== '')).slice(0, MAX_LINES);
 
   const boxes = tables.map((table) => {
     const linked = links.flatMap((link) => [

@@ -1,32 +1,8 @@
-// Where boxes and lines go. Dagre orders and places the boxes, and each line then runs from row to row.
-import { Graph, layout, type EdgeLabel, type GraphLabel, type NodeLabel } from '@dagrejs/dagre';
+// Turns an arrangement into frames for the boxes, and lines that run from row to row.
+import { arrange, MARGIN, type End, type Line, type Point, type Size } from './arrange.ts';
 
-const GAP = 56;
-const MARGIN = 16;
 const LOOP = 30;
 const FOOT = 9;
-
-interface Point {
-  x: number;
-  y: number;
-}
-
-interface Size {
-  width: number;
-  height: number;
-}
-
-/** A box, and how far below its top a line meets it. */
-export interface End {
-  box: number;
-  offset: number;
-}
-
-interface Line {
-  parent: End;
-  child: End;
-  isOneToOne: boolean;
-}
 
 interface Placement extends Size {
   frames: (Point & Size)[];
@@ -46,14 +22,7 @@ function ending({ x, y }: Point, side: number, isOneToOne: boolean): string {
 }
 
 export function place(boxes: readonly Size[], lines: readonly Line[]): Placement {
-  const graph = new Graph<GraphLabel, NodeLabel, EdgeLabel>();
-  graph.setGraph({ rankdir: 'LR', ranksep: GAP, nodesep: 20, edgesep: 10, marginx: MARGIN, marginy: MARGIN });
-  boxes.forEach(({ width, height }, box) => graph.setNode(String(box), { width, height }));
-  // Dagre knows nothing of rows, but where it has a free choice it keeps to this order.
-  for (const { parent, child } of [...lines].sort((a, b) => a.child.offset - b.child.offset)) {
-    if (parent.box !== child.box) graph.setEdge(String(parent.box), String(child.box), {});
-  }
-  layout(graph);
+  const graph = arrange(boxes, lines);
 
   // Boxes stand in columns. Giving a column one width leaves the space between two of them free for lines.
   const centres = boxes.map((_, box) => graph.node(String(box)) as Point);

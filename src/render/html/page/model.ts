@@ -1,6 +1,6 @@
 // What the command hands to the page, as JSON. Every string is plain text.
 
-export type Kind = 'initial' | 'unchanged' | 'compatible' | 'breaking';
+type Kind = 'initial' | 'unchanged' | 'compatible' | 'breaking';
 /** How a table, column or link changed. `''` is not at all. */
 export type Status = '' | 'added' | 'removed' | 'compatible' | 'breaking';
 export type Fact = [label: string, value: string];

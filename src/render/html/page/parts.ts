@@ -6,7 +6,7 @@ import type { Matcher } from './search.ts';
 /** The address of a table, where the page has one. */
 export type LinkTo = (table: string) => string | undefined;
 
-const ROWS_AT_ONCE = 400;
+const ROWS_AT_ONCE = 200;
 
 /** Each colour has a sign too, for those who can't tell colours apart. */
 export const STATUSES: Record<Exclude<Status, ''>, [sign: string, meaning: string]> = {

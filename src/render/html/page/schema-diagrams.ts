@@ -26,10 +26,11 @@ function draw(
 }
 
 export function neighbourDiagram(schema: SchemaView, focus: string, linkTo: LinkTo, lead: string = ''): Child {
-  if (!schema.links.some(({ from, to }) => from === focus || to === focus)) return undefined;
-  const names = withNeighbours([focus], schema.links);
+  const links = schema.links.filter(({ from, to }) => from === focus || to === focus);
+  if (links.length === 0) return undefined;
+  const names = withNeighbours([focus], links);
   const share = names.length > MAX_BOXES ? `${MAX_BOXES - 1} of ` : '';
-  return draw(schema, names, {
+  return draw({ ...schema, links }, names, {
     caption: `${lead}${focus} and ${share}its ${counted(names.length - 1, 'neighbour')}.`,
     focus,
     linkTo,

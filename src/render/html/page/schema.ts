@@ -27,7 +27,7 @@ export function schemaView(schema: SchemaView, notes: readonly Fact[]): HTMLElem
     const picture = overviewDiagram(schema, linkTo);
     const found = (): Child => {
       const matching = changes.filter((change) => !matches || changeMatches(change, matches));
-      const title = matches ? `Changes: ${matching.length} of ${changes.length} match` : 'Changes';
+      const title = matches ? `${counted(matching.length, 'change')} found` : 'Changes';
       return section(title, matching.length > 0 && changeGrid(matching, linkTo));
     };
     const listed = (): Child => {

@@ -43,8 +43,9 @@ export function columnGrid({ columns }: TableView, matches?: Matcher): HTMLEleme
 }
 
 export function tableGrid(tables: readonly TableView[], linkTo: LinkTo): HTMLElement {
-  const facts = ['Primary key', 'Replication'];
-  return grid(['Name', 'Source name', 'Kind', 'Columns', ...facts], tables, (table) =>
+  const factOf = ({ facts }: TableView, wanted: string): string | undefined =>
+    facts.find(([label]) => label === wanted)?.[1];
+  return grid(['Name', 'Source name', 'Kind', 'Columns', 'Primary key', 'Replication'], tables, (table) =>
     html(
       'tr',
       {},
@@ -52,9 +53,8 @@ export function tableGrid(tables: readonly TableView[], linkTo: LinkTo): HTMLEle
       html('td', 'code quiet', table.sourceName),
       html('td', 'quiet', table.kind),
       html('td', 'quiet', String(table.columnCount)),
-      facts.map((wanted) =>
-        html('td', 'code', table.facts.find(([label]) => label === wanted)?.[1] ?? 'not collected'),
-      ),
+      html('td', 'code', factOf(table, 'Primary key') ?? 'not collected'),
+      html('td', 'quiet', factOf(table, 'Replication')?.split(' ')[0]),
     ),
   );
 }
