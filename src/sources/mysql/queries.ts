@@ -26,8 +26,8 @@ export const DATABASES = `
   SELECT DISTINCT TABLE_SCHEMA FROM information_schema.TABLES
   WHERE TABLE_SCHEMA NOT IN ('information_schema', 'mysql', 'performance_schema', 'sys') ORDER BY 1`;
 
-export type ServerRow = [version: string, foldsTableNames: number];
-export type TableRow = [name: string, type: string];
+type ServerRow = [version: string, foldsTableNames: number];
+type TableRow = [name: string, type: string];
 export type WarningRow = [level: string, code: number, message: string];
 
 /** `column` is `null` for an expression. */
