@@ -61,7 +61,7 @@ export interface IndexRow {
   columns: (string | null)[];
 }
 
-export interface ForeignKeyRow {
+interface ForeignKeyRow {
   table: string;
   name: string;
   columns: string[];

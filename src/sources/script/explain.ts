@@ -21,6 +21,7 @@ function adviceFor({ code = '', message }: Refusal, { outline }: Step, missingEx
   if (code === '42601' && OTHER_DIALECT.test(outline))
     return "A .sql source must be in PostgreSQL's dialect. For SQL Server or MySQL, connect to the database.";
   if (message.endsWith('at or near ":"')) return "psql's variables are not supported. Write the value in.";
+  if (code === '42601' && message.includes('\u00a0')) return 'Replace its no-break spaces with plain ones.';
   if (code === '58P01') return `A script has no access to files or programs. Remove this, or ${USE_SERVER}.`;
   if (missingExtensions.length > 0 && /^(42704|42883|42P01|3F000)$/.test(code))
     return `The embedded server lacks ${listNames(missingExtensions)}. If this needs that extension, ${USE_SERVER}.`;

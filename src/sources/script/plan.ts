@@ -9,7 +9,7 @@ import { splitScript, type Statement } from './split.ts';
  * - `control`: starts or ends a transaction or a savepoint.
  * - `rows`: stores literal data, and is needed only if something reads it.
  */
-export type Action = 'run' | 'check' | 'clean' | 'control' | 'rows' | 'connect';
+type Action = 'run' | 'check' | 'clean' | 'control' | 'rows' | 'connect';
 
 export interface Step extends Statement {
   action: Action;

@@ -98,13 +98,19 @@ class Splitter {
 
   #rows(offset: number): string {
     const start = endOfLine(this.#text, this.#at);
-    const terminator = /\n\\\.(?=\n|$)/g;
+    if (!/^(;|\\g)?\s*(--.*)?$/.test(this.#text.slice(this.#at, start)))
+      throw new ScriptFault(
+        this.#at + 1,
+        'Nothing may follow COPY … FROM stdin on its line. Move this below its rows.',
+      );
+    // Without its own end, a COPY would swallow every statement up to the end of the next.
+    const terminator = /\n(?:\\\.[ \t]*|COPY .* FROM stdin;)(?=\n|$)/g;
     terminator.lastIndex = start;
-    const end = terminator.exec(this.#text)?.index;
-    if (end === undefined)
+    const end = terminator.exec(this.#text);
+    if (end?.[0][1] !== '\\')
       throw new ScriptFault(offset, 'The rows of this COPY never end with a "\\." line. Check that the file is whole.');
     this.#at = terminator.lastIndex;
-    return this.#text.slice(start + 1, end + 1);
+    return this.#text.slice(start + 1, end.index + 1);
   }
 }
 

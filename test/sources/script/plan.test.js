@@ -45,7 +45,7 @@ test('any text gives a plan, or a fault inside it', () => {
 });
 
 test('rows are loaded only if something could read them', () => {
-  const rows = "INSERT INTO s.t (a, b) VALUES (-1.5e-7, 'x'), (NULL, true); COPY t FROM stdin;\n'\n\\.\n";
+  const rows = "INSERT INTO s.t (a, b) VALUES (-1.5e-7, 'x'), (NULL, true); COPY t FROM stdin;\n'\n\\. \n";
   assert.equal(
     actions(`CREATE TABLE t (); ${rows} SELECT pg_catalog.setval('s', 1); CREATE INDEX ON t (a)`),
     'run run',
@@ -82,6 +82,8 @@ for (const [text, place, message] of [
   ['/* /* */', 'line 1, column 1', /comment is never closed/],
   ['DO $a$ $b$', 'line 1, column 4', /dollar quote/],
   ['\nCOPY t FROM stdin;\n1\n', 'line 2, column 1', /never end/],
+  ['COPY t FROM stdin;\nCREATE TABLE u ();\nCOPY u FROM stdin;\n\\.', 'line 1, column 1', /never end/],
+  ['COPY t FROM stdin;DROP TABLE u;\n\\.', 'line 1, column 19', /Nothing may follow/],
   ['S\0E\0', 'line 1, column 2', /NUL/],
   ['\\i other.sql', 'line 1, column 1', /join them/],
   ['\\set AUTOCOMMIT off', 'line 1, column 1', /not supported/],

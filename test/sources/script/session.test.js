@@ -9,7 +9,7 @@ import { tempFile } from '../../support/files.js';
 import { mockServer } from '../postgresql/mock-server.js';
 
 const server = await EmbeddedServer.start('');
-afterEach(() => server.run('ROLLBACK; RESET ALL; DROP SCHEMA public CASCADE; CREATE SCHEMA public'));
+afterEach(() => server.run('ROLLBACK; RESET ALL; DROP SCHEMA IF EXISTS public, pos CASCADE; CREATE SCHEMA public'));
 after(() => server.db.close());
 
 /** The fault and its place, or else the tables made. */
@@ -84,11 +84,7 @@ for (const [what, text, expected] of [
     '\\c till\nCREATE SCHEMA pos; ALTER DATABASE till SET search_path = pos; CREATE TABLE t ();\n\\c till\nCREATE TABLE moved ()',
     /^pos.moved public.t$/,
   ],
-  [
-    'endless recursion is an error',
-    'CREATE FUNCTION f() RETURNS int LANGUAGE plpgsql AS $$ BEGIN RETURN f(); END $$; SELECT f()',
-    /^line 1, column 82: /,
-  ],
+  ['no-break spaces are named as the cause', 'CREATE\u00a0TABLE t ()', /no-break/],
 ]) {
   test(what, async () => {
     const result = await load(text);
@@ -119,4 +115,9 @@ test('tablespaces get stand-ins, and an extension that is not needed gets a note
     notes.map(({ subject }) => subject),
     ['pg_cron'],
   );
+});
+
+test('a crash of the embedded server is an error at its statement', async () => {
+  const script = `CREATE FUNCTION f() RETURNS int LANGUAGE plpgsql AS 'BEGIN RETURN f(); END';\nSELECT f(); CREATE TABLE t (a int)`;
+  await assert.rejects(discover(tempFile('deep.sql', script)), { code: 'invalid-script', message: /line 2, column 1/ });
 });
