@@ -2,7 +2,7 @@
 import { diff } from '../diff/diff.ts';
 import { areIncompatible } from './conflict.ts';
 import type { Device, Registry } from './devices/registry.ts';
-import type { Submission } from './examine.ts';
+import type { Submission } from './examine/examiner.ts';
 import { extendMirror } from './mirror/build.ts';
 import { mirrorSchema } from './mirror/plan.ts';
 import { readMirrorStamp } from './mirror/read.ts';

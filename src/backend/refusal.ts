@@ -4,7 +4,7 @@ import { LIMITS } from '../declaration/limits.ts';
 import { toRefusals, type Finding, type FindingCode } from '../declaration/validation/findings.ts';
 import type { Refusal } from '../declaration/withhold.ts';
 import { HttpFailure } from './failure.ts';
-import type { FailureBody, RefusalDetails } from './types.ts';
+import type { FailureBody } from './types.ts';
 
 const UNREADABLE: readonly FindingCode[] = ['invalid-encoding', 'malformed-json', 'trailing-data', 'unknown-field'];
 const MAX_FINDINGS = 100;
@@ -31,23 +31,25 @@ function firstOf(findings: readonly Finding[]): string {
   return `${path && `At ${shown(path)}: `}${message}${others}`;
 }
 
-/** A 422. It is recorded for the admin status. */
-export class Refused extends HttpFailure {
-  readonly details: RefusalDetails;
-
-  constructor(hash: string | undefined, code: string, message: string, lists: Omit<FailureBody, 'error'>) {
-    super(422, code, message, lists);
-    const { refused = [] } = lists;
-    this.details = {
-      schema_hash: hash !== undefined && /^[0-9a-f]{64}$/.test(hash) ? hash : null,
-      code,
-      message: visible(message),
-      refused: refused
-        .slice(0, MAX_RECORDED)
-        .map(({ table, column, reason }) => ({ table: shown(table), column: shown(column), reason: visible(reason) })),
-      refused_count: refused.length,
-    };
-  }
+/** A 422, with what the admin status keeps of it. */
+function unprocessable(
+  hash: string | undefined,
+  code: string,
+  message: string,
+  lists: Omit<FailureBody, 'error'>,
+): HttpFailure {
+  const { refused = [] } = lists;
+  const failure = new HttpFailure(422, code, message, lists);
+  failure.record = {
+    schema_hash: hash !== undefined && /^[0-9a-f]{64}$/.test(hash) ? hash : null,
+    code,
+    message: visible(message),
+    refused: refused
+      .slice(0, MAX_RECORDED)
+      .map(({ table, column, reason }) => ({ table: shown(table), column: shown(column), reason: visible(reason) })),
+    refused_count: refused.length,
+  };
+  return failure;
 }
 
 /** The 400 for findings that leave the body unreadable, if there are any. */
@@ -69,13 +71,13 @@ function distinct(refusals: readonly Refusal[]): Refusal[] {
 }
 
 /** The 422 for the validator's findings, together with the objects that the mirror can't hold. */
-export function refuse(hash: string | undefined, findings: readonly Finding[], unmirrorable: Refusal[]): Refused {
+export function refuse(hash: string | undefined, findings: readonly Finding[], unmirrorable: Refusal[]): HttpFailure {
   const terminal = findings.filter(({ level }) => level === 'document');
-  if (terminal[0]) return new Refused(hash, terminal[0].code, firstOf(terminal), { findings: listed(findings) });
+  if (terminal[0]) return unprocessable(hash, terminal[0].code, firstOf(terminal), { findings: listed(findings) });
 
   const refused = distinct([...toRefusals(findings), ...unmirrorable]);
   const message = `${counted(refused.length, 'table or column is', 'tables or columns are')} refused. Withhold what "refused" lists, and declare again.`;
-  return new Refused(hash, 'objects-refused', message, {
+  return unprocessable(hash, 'objects-refused', message, {
     ...(findings.length > 0 && { findings: listed(findings) }),
     refused: refused.slice(0, MAX_REFUSED),
   });

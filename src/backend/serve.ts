@@ -3,6 +3,7 @@ import type { Layout } from '../declaration/layout.ts';
 import { readDevices } from './devices/file.ts';
 import { provisionLocally, type LocalAccess } from './devices/local.ts';
 import { createRegistry } from './devices/registry.ts';
+import { createExaminer } from './examine/examiner.ts';
 import type { LogEntry } from './http/answer.ts';
 import { createRoutes } from './http/routes.ts';
 import { listen } from './http/server.ts';
@@ -57,8 +58,12 @@ export async function serve(options: ServeOptions): Promise<RunningBackend> {
   await using stack = new AsyncDisposableStack();
   const database = stack.use(await openDatabase(options));
   await migrate(database).catch(explainSetUp);
-  const { layout = [], timeoutSeconds } = options;
-  const routes = createRoutes({ database, registry: createRegistry(provisioning), layout, timeoutSeconds });
+  const routes = createRoutes({
+    database,
+    registry: createRegistry(provisioning),
+    examiner: stack.use(createExaminer(options.layout ?? [])),
+    timeoutSeconds: options.timeoutSeconds,
+  });
   const { url } = stack.use(await listen(routes, options));
 
   const resources = stack.move();

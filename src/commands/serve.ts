@@ -1,5 +1,4 @@
 import * as Flags from '@oclif/core/flags';
-import { serve } from '../backend/serve.ts';
 import { BaseCommand } from '../cli/base-command.ts';
 import { layoutFlags, secondsFlag } from '../cli/flags.ts';
 import { print, tell } from '../cli/output.ts';
@@ -54,6 +53,8 @@ export default class Serve extends BaseCommand {
     const { flags } = await this.parse(Serve);
     const stopped = stopRequested();
     showProgress('Opening the database');
+    // As a chunk of its own, the backend is bundled beside its worker.
+    const { serve } = await import('../backend/serve.ts');
     await using backend = await serve({
       ...flags,
       password: process.env.SCHEMASNAP_PASSWORD,

@@ -3,7 +3,9 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { BIN, cleanEnv, ROOT } from './cli.js';
-import { tempFile } from './files.js';
+import { tempFile, tempFolder } from './files.js';
+import { needsPostgres } from './needs.js';
+import { createDatabase } from './postgres.js';
 
 export const ADMIN_TOKEN = 'admin-test-token';
 
@@ -79,3 +81,20 @@ export async function startBackend(args, { env, cwd = ROOT } = {}) {
   };
   return { ...clientOf(started.url), started, log, stop, [Symbol.asyncDispose]: () => stop() };
 }
+
+/** The two kinds of storage. `create` gives the flags of a new, empty one. */
+export const STORES = [
+  {
+    name: 'embedded',
+    options: {},
+    create: async () => ({ flags: ['--data', tempFolder()], [Symbol.asyncDispose]: async () => {} }),
+  },
+  {
+    name: 'a PostgreSQL server',
+    options: needsPostgres(),
+    async create() {
+      const database = await createDatabase();
+      return { ...database, flags: ['--database', database.url] };
+    },
+  },
+];

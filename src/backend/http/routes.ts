@@ -1,10 +1,8 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import type { Layout } from '../../declaration/layout.ts';
 import { declare } from '../declare.ts';
 import type { Device, Registry } from '../devices/registry.ts';
-import { createExaminer } from '../examine.ts';
+import type { Examiner } from '../examine/examiner.ts';
 import { HttpFailure } from '../failure.ts';
-import { Refused } from '../refusal.ts';
 import { readObserved, readStatus } from '../status.ts';
 import type { Database } from '../storage/database.ts';
 import { recordRefusal } from '../storage/records.ts';
@@ -32,27 +30,26 @@ export interface Route {
 interface Backend {
   database: Database;
   registry: Registry;
-  layout: Layout;
+  examiner: Examiner;
   timeoutSeconds: number;
 }
 
 const CONFLICT =
-  'Another device of this restaurant holds an incompatible shape, so the two seem to read different databases. The shape is recorded, and the mirror is unchanged. Discover again and retry; "schemasnap status" shows the difference.';
+  'Another device of this restaurant holds an incompatible shape, so the two seem to read different databases. This shape is recorded, and the mirror is unchanged.';
 
 function unauthorized(whose: string): HttpFailure {
   const message = `This needs ${whose} token, as "Authorization: Bearer". Check the token against the devices file.`;
   return new HttpFailure(401, 'unauthorized', message).withHeader('www-authenticate', 'Bearer');
 }
 
-export function createRoutes({ database, registry, layout, timeoutSeconds }: Backend): Map<string, Route> {
-  const examine = createExaminer(layout);
+export function createRoutes({ database, registry, examiner, timeoutSeconds }: Backend): Map<string, Route> {
   const claimShare = createBudget();
 
   const identify = ({ headers }: IncomingMessage): Device | 'admin' | undefined =>
     registry.identify(/^Bearer +(\S+)$/i.exec(headers.authorization ?? '')?.[1] ?? '');
 
   async function accept(body: Buffer, device: Device, facts: Exchange['facts']): Promise<Answer> {
-    const submission = examine(body, device);
+    const submission = await examiner.examine(body, device.venue_id);
     facts.hash = submission.hash;
     const result = await database.transaction((transaction) => declare(transaction, registry, device, submission));
     if (result === 'conflict') throw new HttpFailure(409, 'schema-conflict', CONFLICT);
@@ -72,8 +69,8 @@ export function createRoutes({ database, registry, layout, timeoutSeconds }: Bac
     try {
       return await accept(isGzip ? await decompress(sent, share) : sent, device, facts);
     } catch (error) {
-      if (error instanceof Refused)
-        await database.transaction((transaction) => recordRefusal(transaction, device, error.details));
+      const record = error instanceof HttpFailure && error.record;
+      if (record) await database.transaction((transaction) => recordRefusal(transaction, device, record));
       throw error;
     }
   }

@@ -15,18 +15,22 @@ export async function readMirror(transaction: Transaction, schema: string): Prom
 }
 
 /**
- * A digest of the mirror's tables, columns and indexes, many times cheaper than reading them. pg_depend finds a
+ * A checksum of the mirror's tables, columns and indexes, many times cheaper than reading them. pg_depend finds a
  * schema's tables by index, which pg_class can't, so the cost doesn't grow with other restaurants' mirrors.
  */
 export async function readMirrorStamp(transaction: Transaction, schema: string): Promise<string> {
+  // Nothing of ours takes from a mirror.
+  if (transaction.soleSession) return transaction.soleSession;
   const { rows } = await transaction.query<{ stamp: string }>(
-    `SELECT encode(sha256(convert_to(coalesce(string_agg(concat_ws(' ', d.objid,
-       (SELECT relname FROM pg_class WHERE oid = d.objid),
-       (SELECT sum(hashname(attname)) FROM pg_attribute WHERE attrelid = d.objid AND attnum > 0),
-       (SELECT sum(hashoid(indexrelid)) FROM pg_index WHERE indrelid = d.objid)), ',' ORDER BY d.objid), ''), 'UTF8')), 'hex') AS stamp
-     FROM pg_depend d
-     WHERE d.refclassid = 'pg_namespace'::regclass AND d.classid = 'pg_class'::regclass
-       AND d.refobjid = (SELECT oid FROM pg_namespace WHERE nspname = $1)`,
+    `WITH mirror AS (SELECT ARRAY(
+       SELECT objid FROM pg_depend
+       WHERE refclassid = 'pg_namespace'::regclass AND classid = 'pg_class'::regclass
+         AND refobjid = (SELECT oid FROM pg_namespace WHERE nspname = $1)) AS ids)
+     SELECT format('%s %s %s',
+       (SELECT sum(hashname(relname) # oid::int) FROM pg_class WHERE oid = ANY (ids)),
+       (SELECT sum(hashname(attname) # attrelid::int) FROM pg_attribute WHERE attrelid = ANY (ids) AND attnum > 0),
+       (SELECT sum(hashoid(indexrelid)) FROM pg_index WHERE indrelid = ANY (ids))) AS stamp
+     FROM mirror`,
     [schema],
   );
   return rows[0]!.stamp;

@@ -5,6 +5,8 @@ export interface Transaction {
   query<Row>(sql: string, values?: unknown[]): Promise<{ rows: Row[] }>;
   /** Several statements, with no parameters. */
   exec(sql: string): Promise<{ rows: unknown[] }[]>;
+  /** Set when no other program can reach the database. It is new each time that the database is opened. */
+  soleSession?: string;
 }
 
 export interface Database extends AsyncDisposable {

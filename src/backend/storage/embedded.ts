@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
@@ -5,7 +6,7 @@ import { setImmediate } from 'node:timers/promises';
 import type { PGlite } from '@electric-sql/pglite';
 import { errorMessage, SchemasnapError } from '../../common/errors.ts';
 import { fileFailure } from '../../files/errors.ts';
-import { failStorage, type Database } from './database.ts';
+import { failStorage, StorageError, type Database, type Transaction } from './database.ts';
 import { openDurably } from './durable.ts';
 import { makeDataFolder } from './folder.ts';
 
@@ -48,6 +49,30 @@ async function start(folder: string): Promise<PGlite> {
   }
 }
 
+/** PGlite runs on this thread, so sockets get a turn before each transaction and between the scripts of a build. */
+async function inTransaction<Result>(
+  embedded: PGlite,
+  soleSession: string,
+  work: (transaction: Transaction) => Promise<Result>,
+): Promise<Result> {
+  let isWorking = false;
+  try {
+    return await embedded.transaction(async (inner) => {
+      await setImmediate();
+      isWorking = true;
+      const result = await work({
+        soleSession,
+        query: <Row>(sql: string, values?: unknown[]) => inner.query<Row>(sql, values).catch(failStorage),
+        exec: (sql) => setImmediate().then(() => inner.exec(sql).catch(failStorage)),
+      });
+      isWorking = false;
+      return result;
+    });
+  } catch (error) {
+    throw isWorking ? error : new StorageError(error);
+  }
+}
+
 export async function openEmbedded(folder: string): Promise<Database> {
   makeDataFolder(folder);
   await using stack = new AsyncDisposableStack();
@@ -56,16 +81,10 @@ export async function openEmbedded(folder: string): Promise<Database> {
   // PGlite has no background processes, and without a checkpoint its write-ahead log only grows.
   stack.use(setInterval(() => void embedded.exec('CHECKPOINT').catch(() => {}), CHECKPOINT_MILLISECONDS).unref());
 
+  const session = randomUUID();
   const resources = stack.move();
   return {
-    transaction: (work) =>
-      embedded.transaction((inner) =>
-        work({
-          query: <Row>(sql: string, values?: unknown[]) => inner.query<Row>(sql, values).catch(failStorage),
-          // PGlite runs on this thread, so sockets get a turn between the scripts of a long build.
-          exec: (sql) => setImmediate().then(() => inner.exec(sql).catch(failStorage)),
-        }),
-      ),
+    transaction: (work) => inTransaction(embedded, session, work),
     [Symbol.asyncDispose]: () => resources.disposeAsync(),
   };
 }

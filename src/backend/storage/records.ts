@@ -5,7 +5,7 @@ import type { Declaration } from '../../declaration/types.ts';
 import { countColumns } from '../../declaration/validation/sizes.ts';
 import type { ChangeKind } from '../../diff/types.ts';
 import type { Device } from '../devices/registry.ts';
-import type { Submission } from '../examine.ts';
+import type { Submission } from '../examine/examiner.ts';
 import type { RefusalDetails, SemanticStatus, ShapeSummary } from '../types.ts';
 import type { Transaction } from './database.ts';
 
@@ -29,12 +29,14 @@ export interface Standing {
 /** One post at a time per restaurant, across all processes. */
 export async function lockRestaurant(transaction: Transaction, restaurantId: string): Promise<Restaurant> {
   const { rows } = await transaction.query<Restaurant>(
-    `INSERT INTO schemasnap.restaurants AS r (restaurant_id) VALUES ($1)
-     ON CONFLICT (restaurant_id) DO UPDATE SET current_hash = r.current_hash
-     RETURNING current_hash, semantic_status`,
+    'SELECT current_hash, semantic_status FROM schemasnap.restaurants WHERE restaurant_id = $1 FOR UPDATE',
     [restaurantId],
   );
-  return rows[0]!;
+  if (rows[0]) return rows[0];
+  await transaction.query('INSERT INTO schemasnap.restaurants (restaurant_id) VALUES ($1) ON CONFLICT DO NOTHING', [
+    restaurantId,
+  ]);
+  return lockRestaurant(transaction, restaurantId);
 }
 
 export async function saveRestaurant(

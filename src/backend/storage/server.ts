@@ -1,5 +1,6 @@
 import pg from 'pg';
 import { SchemasnapError } from '../../common/errors.ts';
+import { resolveVariable } from '../../sources/locate.ts';
 import { connect, deadline } from '../../sources/postgresql/connection.ts';
 import { failStorage, StorageError, type Database, type Transaction } from './database.ts';
 
@@ -50,12 +51,12 @@ async function inTransaction<Result>(
 
 /** `address` is a URL or `env:NAME`. */
 export async function openServer(address: string, password?: string): Promise<Database> {
-  const url = address.replace(/^env:(\w+)$/, (_, name: string) => process.env[name]?.trim() ?? '');
+  const url = resolveVariable(address);
   if (!/^postgres(ql)?:\/\//i.test(url))
     throw new SchemasnapError(
       'input',
       'usage',
-      '--database takes a postgres:// URL, or env:NAME for a variable that is set to one.',
+      '--database takes a postgres:// URL, or env:NAME for one in a variable.',
     );
   const { client, config } = await connect(url, { timeoutSeconds: CONNECT_SECONDS, password });
   await client.end();
