@@ -1,7 +1,15 @@
 import { SchemasnapError } from './errors.ts';
 import { grouped } from './text.ts';
 
-export const MAX_SCHEMA_ERRORS = 1_000_000;
+export const MAX_FAULTS = 400_000;
+
+export function tooManyFaults(): SchemasnapError {
+  return new SchemasnapError(
+    'input',
+    'too-large',
+    `It has more than ${grouped(MAX_FAULTS)} faults, which is past the limit. Check that it is the right file.`,
+  );
+}
 
 /** One of ajv's errors. */
 export interface SchemaError {
@@ -23,15 +31,11 @@ export interface SchemaValidator {
 }
 
 export function schemaErrors(validator: SchemaValidator, value: unknown): SchemaError[] {
-  if (validator(value)) return [];
-  const errors = validator.errors ?? [];
-  validator.errors = null;
-  if (errors.length > MAX_SCHEMA_ERRORS) {
-    throw new SchemasnapError(
-      'input',
-      'too-large',
-      `It has more than ${grouped(MAX_SCHEMA_ERRORS)} faults of structure, which is past the limit. Check that it is the right file.`,
-    );
+  try {
+    return validator(value) ? [] : validator.errors!;
+  } catch (error) {
+    throw error instanceof RangeError ? tooManyFaults() : error;
+  } finally {
+    validator.errors = null;
   }
-  return errors;
 }

@@ -1,31 +1,28 @@
 import { unicodeEscape } from '../common/text.ts';
 import type { Layout } from './layout.ts';
 
-const SHORT_FORMS: Record<string, string> = {
-  '\\': '\\\\',
-  '\b': '\\b',
-  '\f': '\\f',
-  '\n': '\\n',
-  '\r': '\\r',
-  '\t': '\\t',
-};
-
-function escapedUnits(layout: Layout): string {
-  let units = String.raw`"\\\0-\x1f`;
-  if (layout.includes('dotnet-escape')) return String.raw`${units}<>&'+\x60\x7f-\uffff`;
-  if (!layout.includes('raw-separators')) units += String.raw`\u2028\u2029`;
-  if (layout.includes('html-escape')) units += '<>&';
-  if (layout.includes('ascii-escape')) units += String.raw`\x80-\uffff`;
-  return units;
+/** What the layout escapes and `JSON.stringify` doesn't. In JSON, these occur only inside strings. */
+function extraUnits(layout: Layout): string {
+  if (layout.includes('dotnet-escape')) return String.raw`<>&'+\x60\x7f-\uffff`;
+  return (
+    (layout.includes('raw-separators') ? '' : String.raw`\u2028\u2029`) +
+    (layout.includes('html-escape') ? '<>&' : '') +
+    (layout.includes('ascii-escape') ? String.raw`\x80-\uffff` : '')
+  );
 }
 
-const goEscape = (unit: string): string => SHORT_FORMS[unit] ?? (unit === '"' ? '\\"' : unicodeEscape(unit));
-const dotnetEscape = (unit: string): string => SHORT_FORMS[unit] ?? `\\u${unicodeEscape(unit).slice(2).toUpperCase()}`;
+const dotnetStyle = (escape: string): string => `\\u${escape.slice(2).toUpperCase()}`;
 
-/** Gives the inside of a JSON string, as the layout escapes it. */
-export function escaperFor(layout: Layout): (text: string) => string {
-  const any = new RegExp(`[${escapedUnits(layout)}]`);
-  const each = new RegExp(any, 'g');
-  const escapeUnit = layout.includes('dotnet-escape') ? dotnetEscape : goEscape;
-  return (text) => (any.test(text) ? text.replace(each, escapeUnit) : text);
+/** Turns what `JSON.stringify` wrote into what the layout's producer writes. */
+export function escaperFor(layout: Layout): (json: string) => string {
+  const isDotnet = layout.includes('dotnet-escape');
+  const extra = new RegExp(`[${extraUnits(layout)}]`, 'g');
+  const respell = (escape: string): string => {
+    // Go reads half a surrogate pair as the replacement character.
+    if (escape.startsWith('\\ud')) return '\ufffd';
+    if (!isDotnet) return escape;
+    return escape === '\\"' ? '\\u0022' : escape.length > 2 ? dotnetStyle(escape) : escape;
+  };
+  const escapeUnit = isDotnet ? (unit: string): string => dotnetStyle(unicodeEscape(unit)) : unicodeEscape;
+  return (json) => (json.includes('\\') ? json.replace(/\\(?:u....|.)/g, respell) : json).replace(extra, escapeUnit);
 }

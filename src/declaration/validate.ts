@@ -1,6 +1,7 @@
 import { decodeText } from '../common/decode.ts';
 import { SchemasnapError } from '../common/errors.ts';
 import { pointerKeys, valueAt } from '../common/json-pointer.ts';
+import { MAX_FAULTS, tooManyFaults } from '../common/json-schema.ts';
 import { findNonIntegerSpellings, locatePointers } from '../common/json-text.ts';
 import { JsonSyntaxError, parseJson } from '../common/json.ts';
 import { exceedsBytes } from '../common/text.ts';
@@ -63,7 +64,7 @@ function examine(value: unknown, layout: Layout, spellingFaults: Fault[] = []): 
   const report: Report = (code, path, message) => {
     if (isExplained(path)) return;
     faulty.add(path);
-    faults.push({ code, path, message });
+    if (faults.push({ code, path, message }) > MAX_FAULTS) throw tooManyFaults();
   };
 
   for (const { code, path, message } of spellingFaults) report(code, path, message);

@@ -179,6 +179,10 @@ for (const [code, path, json] of TEXT_CASES) {
   });
 }
 
+test('a flood of findings is refused', () => {
+  assert.throws(() => validate(broken(({ t }) => (t.primary_key = Array(500_000).fill('x')))), { code: 'too-large' });
+});
+
 test('every code has a case', () => {
   assert.deepEqual(new Set([...CASES, ...TEXT_CASES].map(([code]) => code)), new Set(Object.keys(FINDING_LEVELS)));
 });

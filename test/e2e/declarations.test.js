@@ -125,6 +125,11 @@ test('diff groups by table, with what breaks first, and colours only when asked'
   assert.ok((await run('diff first.json broken.json', { env: { FORCE_COLOR: '1' } })).stdout.includes('\x1b[31m'));
 });
 
+test('a report written to a file has no colour', async () => {
+  await run('diff first.json broken.json -o report.txt', { env: { FORCE_COLOR: '1' } });
+  assert.equal(readFileSync(join(cwd, 'report.txt'), 'utf8'), (await run('diff first.json broken.json')).stdout);
+});
+
 test("control characters in a file's names are shown, not sent", async () => {
   const input = JSON.stringify(declaration([table('a\x1b[2J\u009b\u202e\nb')]));
   for (const line of ['diff first.json -', 'validate -', 'diff first.json - --json', 'discover -']) {
