@@ -2,7 +2,10 @@ import type { Declaration, Table } from './types.ts';
 
 function member(key: string, value: unknown): string {
   if (!Array.isArray(value) || typeof value[0] !== 'object') return `"${key}": ${JSON.stringify(value)}`;
-  return `"${key}": [\n        ${value.map((item) => JSON.stringify(item)).join(',\n        ')}\n      ]`;
+  // One native call for the whole list is the fastest. A string can't hold this text, since its quotes would be escaped.
+  const opening = `{"${Object.keys(value[0] as object)[0]}":`;
+  const items = JSON.stringify(value).slice(1, -1).replaceAll(`},${opening}`, `},\n        ${opening}`);
+  return `"${key}": [\n        ${items}\n      ]`;
 }
 
 function tableText(table: Table): string {

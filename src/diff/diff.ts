@@ -1,5 +1,5 @@
 import { compareBytes, counted } from '../common/text.ts';
-import { hash } from '../declaration/canonical.ts';
+import { canonicalPieces, hash, sha256 } from '../declaration/canonical.ts';
 import type { Layout } from '../declaration/layout.ts';
 import { normalize } from '../declaration/normalize.ts';
 import type { Shape } from '../declaration/types.ts';
@@ -56,14 +56,22 @@ const SPELLING_CHANGED: Change = {
   message: 'The shape is the same, but this layout hashes an order, a spelling or a count that differs.',
 };
 
+/** The rules need the default normal form, which under the default layout is also what is hashed. */
+function prepare(given: Shape, layout: Layout): { shape: Shape; digest: string } {
+  const shape = normalize(given);
+  if (layout.length > 0) return { shape, digest: hash(given, layout) };
+  return { shape, digest: sha256(canonicalPieces(shape, layout, (table, encoder) => encoder.table(table))) };
+}
+
 /** Classifies the change from `old` to `next`. Breaking changes come first. */
 export function diff(old: Shape | null, next: Shape, { layout = [], ignore = [] }: DiffOptions = {}): Diff {
   const isIgnored = ignoreMatcher(ignore);
-  const hashes = { from_hash: old && hash(old, layout), to_hash: hash(next, layout) };
-  if (!old) return { change_kind: 'initial', ...hashes, changes: [] };
+  const [before, after] = [old && prepare(old, layout), prepare(next, layout)];
+  const hashes = { from_hash: before && before.digest, to_hash: after.digest };
+  if (!before) return { change_kind: 'initial', ...hashes, changes: [] };
   if (hashes.from_hash === hashes.to_hash) return { change_kind: 'unchanged', ...hashes, changes: [] };
 
-  const found = findChanges(normalize(old), normalize(next));
+  const found = findChanges(before.shape, after.shape);
   if (found.length === 0) found.push({ ...SPELLING_CHANGED });
   const changes = found.filter((change) => !isIgnored(change));
   const ignored = found.length - changes.length;

@@ -40,14 +40,16 @@ function typeResolver(domainRows: readonly DomainRow[]): (name: string) => Resol
 }
 
 function toColumns(
-  { names, types, required }: TableRow,
+  { names, types, states }: TableRow,
   details: readonly DetailRow[],
   resolve: (name: string) => ResolvedType,
 ): RawColumn[] {
   const typeNames = types?.includes('"') ? types.match(/(?:[^\n"]|"[^"]*")+/g) : types?.split('\n');
-  const columns = (names ?? []).map((name, index): RawColumn => {
-    const type = resolve(typeNames![index]!);
-    return { name, facts: type.facts, nullable: required![index] === 'f' && !type.required };
+  const columns: RawColumn[] = [];
+  names?.forEach((name, index) => {
+    if (states![index] === 'd') return;
+    const { facts, required } = resolve(typeNames![index]!);
+    columns.push({ name, facts, nullable: states![index] === 'n' && !required });
   });
   const byName = new Map(details.length > 0 ? columns.map((column) => [column.name, column]) : []);
   for (const { column: name, kind, text } of details) {
@@ -60,11 +62,16 @@ function toColumns(
   return columns;
 }
 
-function addIndex(table: RawTable, { name, constraint, unique, valid, columns }: IndexRow, notes: Note[]): void {
+function addIndex(
+  table: RawTable,
+  { name, constraint, unique, valid }: IndexRow,
+  columns: string[] | undefined,
+  notes: Note[],
+): void {
   const leaveOut = (why: string): void =>
     void notes.push({ reason: `An index is left out, because ${why}`, subject: `${table.name}.${name}` });
   if (table.kind === 'view') leaveOut('it is on a view');
-  else if (!columns.every((column) => column !== null)) leaveOut('it has an expression');
+  else if (!columns) leaveOut('it has an expression');
   else if (constraint === 'p') table.primary_key = columns;
   else if (constraint === 'u') table.unique_keys!.push({ name, columns });
   else if (valid) table.indexes!.push({ name, columns, unique });
@@ -106,13 +113,21 @@ export async function readCatalog(run: RunScript, schema: string = 'public'): Pr
       schemas.map(({ name }) => name),
     );
 
+  const namesByTable = new Map(tableRows.map(({ name, names }) => [name, names]));
+  const columnsOf = (table: string, numbers: number[]): string[] | undefined => {
+    const names = numbers.map((number) => namesByTable.get(table)?.[number - 1]);
+    return names.every((name) => name !== undefined) ? names : undefined;
+  };
   for (const row of indexes) {
     const table = tables.get(row.table);
-    if (table) addIndex(table, row, notes);
+    if (table) addIndex(table, row, columnsOf(row.table, row.columns), notes);
   }
-  for (const { table, same_schema, ...key } of foreignKeys) {
-    if (same_schema) tables.get(table)?.foreign_keys!.push(key);
-    else notes.push({ reason: OUTSIDE_SNAPSHOT, subject: `${table}.${key.name}` });
+  for (const { table, name, referenced_table, ...row } of foreignKeys) {
+    const columns = columnsOf(table, row.columns)!;
+    const referenced_columns = row.same_schema && columnsOf(referenced_table, row.referenced_columns);
+    if (referenced_columns)
+      tables.get(table)?.foreign_keys!.push({ name, columns, referenced_table, referenced_columns });
+    else notes.push({ reason: OUTSIDE_SNAPSHOT, subject: `${table}.${name}` });
   }
   return { dialect: 'postgresql', databaseSchema: schema, tables: [...tables.values()], notes };
 }

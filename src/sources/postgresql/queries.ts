@@ -7,10 +7,6 @@ const IS_TABLE_OR_VIEW = `c.relkind IN ('r', 'p', 'f', 'v', 'm')`;
 const IS_IN_EXTENSION = `EXISTS (
   SELECT FROM pg_depend d WHERE d.classid = 'pg_class'::regclass AND d.objid = c.oid AND d.deptype = 'e')`;
 
-const columnNames = (table: string, numbers: string): string => `(
-  SELECT json_agg((SELECT a.attname FROM pg_attribute a WHERE a.attrelid = ${table} AND a.attnum = n.attnum) ORDER BY n.place)
-  FROM unnest(${numbers}) WITH ORDINALITY n (attnum, place))`;
-
 /** So that no role's settings change how types and defaults are spelled. */
 export const SETTINGS = `
   SET LOCAL search_path = pg_catalog, pg_temp;
@@ -28,12 +24,12 @@ export interface TableRow {
   name: string;
   relkind: string;
   left_out: 'partition' | 'extension' | null;
-  /** Parallel lists, which PostgreSQL builds and Node.js parses fastest. */
+  /** Parallel lists, which PostgreSQL builds and Node.js parses fastest. Keys number them from 1. */
   names: string[] | null;
   /** A line each, though a quoted name may span lines. */
   types: string | null;
-  /** A `t` or an `f` each. */
-  required: string | null;
+  /** A letter each: `r` for required, `n` for nullable, `d` for dropped. */
+  states: string | null;
 }
 
 export interface DomainRow {
@@ -57,16 +53,16 @@ export interface IndexRow {
   constraint: 'p' | 'u' | null;
   unique: boolean;
   valid: boolean;
-  /** `null` stands for an expression. */
-  columns: (string | null)[];
+  /** 0 stands for an expression. */
+  columns: number[];
 }
 
 interface ForeignKeyRow {
   table: string;
   name: string;
-  columns: string[];
+  columns: number[];
   referenced_table: string;
-  referenced_columns: string[];
+  referenced_columns: number[];
   same_schema: boolean;
 }
 
@@ -86,15 +82,15 @@ export function catalogQueries(schema: string): string[] {
     `SELECT format_type(oid, NULL) AS name, format_type(typbasetype, typtypmod) AS base, typnotnull AS required
      FROM pg_type WHERE typtype = 'd'`,
 
-    `SELECT c.relname AS name, c.relkind::text, a.names, a.types, a.required,
+    `SELECT c.relname AS name, c.relkind::text, a.names, a.types, a.states,
        CASE WHEN c.relispartition THEN 'partition' WHEN ${IS_IN_EXTENSION} THEN 'extension' END AS left_out
      FROM pg_class c, LATERAL (
        SELECT array_to_json(array_agg(attname)) AS names,
          string_agg(format_type(atttypid, atttypmod), chr(10)) AS types,
-         string_agg(CASE WHEN attnotnull THEN 't' ELSE 'f' END, '') AS required
+         string_agg(CASE WHEN attisdropped THEN 'd' WHEN attnotnull THEN 'r' ELSE 'n' END, '') AS states
        FROM (
-         SELECT attname, atttypid, atttypmod, attnotnull FROM pg_attribute
-         WHERE attrelid = c.oid AND attnum > 0 AND NOT attisdropped AND NOT c.relispartition ORDER BY attnum) live) a
+         SELECT attname, atttypid, atttypmod, attnotnull, attisdropped FROM pg_attribute
+         WHERE attrelid = c.oid AND attnum > 0 AND NOT c.relispartition ORDER BY attnum) ordered) a
      WHERE ${inSchema}`,
 
     // Given the table, pg_get_expr would lock it. A default names no column, so it needs none.
@@ -114,13 +110,13 @@ export function catalogQueries(schema: string): string[] {
 
     `SELECT c.relname AS table, coalesce(k.conname, x.relname) AS name, k.contype::text AS constraint,
        i.indisunique AND i.indpred IS NULL AS unique, i.indisvalid AS valid,
-       ${columnNames('c.oid', '(i.indkey::int2[])[0:i.indnkeyatts - 1]')} AS columns
+       array_to_json((i.indkey::int2[])[0:i.indnkeyatts - 1]) AS columns
      FROM pg_index i JOIN pg_class c ON c.oid = i.indrelid JOIN pg_class x ON x.oid = i.indexrelid
        LEFT JOIN pg_constraint k ON k.conindid = i.indexrelid AND k.conrelid = c.oid AND k.contype IN ('p', 'u')
      WHERE ${isDeclared}`,
 
-    `SELECT c.relname AS table, k.conname AS name, ${columnNames('k.conrelid', 'k.conkey')} AS columns,
-       t.relname AS referenced_table, ${columnNames('k.confrelid', 'k.confkey')} AS referenced_columns,
+    `SELECT c.relname AS table, k.conname AS name, array_to_json(k.conkey) AS columns,
+       t.relname AS referenced_table, array_to_json(k.confkey) AS referenced_columns,
        t.relnamespace = c.relnamespace AS same_schema
      FROM pg_constraint k JOIN pg_class c ON c.oid = k.conrelid JOIN pg_class t ON t.oid = k.confrelid
      WHERE k.contype = 'f' AND k.conparentid = 0 AND ${isDeclared}`,
