@@ -35,10 +35,13 @@ const plainCommandOrder = {
   },
 };
 
-/** Half of the time that mssql takes to load goes to Azure logins, which we refuse anyway. */
-const withoutAzure = {
-  name: 'without-azure',
-  load: { filter: { id: /node_modules[\\/]@azure[\\/]/ }, handler: () => 'export {};' },
+/**
+ * Slow to load, and never used: Azure logins, which we refuse, are half of mssql's load time. oclif wants the other
+ * two to name WSL in its version line, and to look for commands when it has no manifest.
+ */
+const withoutUnused = {
+  name: 'without-unused',
+  load: { filter: { id: /node_modules[\\/](@azure|wsl-utils|tinyglobby)[\\/]/ }, handler: () => '' },
 };
 
 /** The bundle holds other people's code, so it carries their licences. */
@@ -74,11 +77,12 @@ export async function bundle() {
     // PGlite finds its WebAssembly beside its own files. The other two are optional, and never loaded.
     external: [/^@electric-sql\//, 'pg-native', 'typescript'],
     resolve: { mainFields: ['module', 'main'] },
-    plugins: [leanBuiltins, plainCommandOrder, withoutAzure, licences],
+    plugins: [leanBuiltins, plainCommandOrder, withoutUnused, licences],
     preserveEntrySignatures: 'allow-extension',
     output: {
       dir: 'dist',
       chunkFileNames: '[name]-[hash].js',
+      minify: true,
       codeSplitting: { groups: GROUPS },
       comments: { legal: true, jsdoc: false },
     },

@@ -13,6 +13,16 @@ function withBoundedErrors(code) {
     .replaceAll(/errors\+\+;|errors = vErrors\.length;/g, `$&${stopPastLimit}`);
 }
 
+/** Past eight fields, ajv looks each one up with hasOwnProperty, which is a third of the time on a column. */
+function withInlineFieldChecks(code) {
+  return code.replaceAll(/func\d+\.call\((schema\d+)\.properties, (key\d+)\)/g, (_, schema, key) => {
+    const { properties } = JSON.parse(new RegExp(`const ${schema} = (\\{.*?\\});(?=const|function)`).exec(code)[1]);
+    return Object.keys(properties)
+      .map((name) => `${key} === ${JSON.stringify(name)}`)
+      .join(' || ');
+  });
+}
+
 export function generateValidators() {
   mkdirSync('src/generated', { recursive: true });
   for (const file of globSync('schemas/*.schema.json')) {
@@ -25,7 +35,7 @@ export function generateValidators() {
       code: { source: true, esm: true },
     });
     const compiled = ajv.compile(JSON.parse(readFileSync(file, 'utf8')));
-    const code = withBoundedErrors(standaloneCode(ajv, compiled));
+    const code = withInlineFieldChecks(withBoundedErrors(standaloneCode(ajv, compiled)));
     const target = `src/generated/${basename(file, '.schema.json')}`;
     writeFileSync(`${target}.js`, code);
     writeFileSync(

@@ -1,4 +1,5 @@
 import { Command } from '@oclif/core/command';
+import type { Config } from '@oclif/core/config';
 import type { Content } from '../files/write.ts';
 import { color } from '../render/terminal/color.ts';
 import { EXIT_CODES } from './failure.ts';
@@ -6,6 +7,15 @@ import { print, printJson } from './output.ts';
 
 export abstract class BaseCommand extends Command {
   static override enableJsonFlag = true;
+
+  /** oclif's own loads the configuration again, though `main` has just passed it in. */
+  static override run<T extends Command>(
+    this: new (argv: string[], config: Config) => T,
+    argv: string[],
+    config: Config,
+  ): Promise<ReturnType<T['run']>> {
+    return (new this(argv, config) as Command as BaseCommand)._run();
+  }
 
   /** Prints the result under `--json`, and otherwise what `render` makes of it. `path` is a file to write instead. */
   protected async report(result: unknown, render: () => Content | Promise<Content>, path?: string): Promise<void> {

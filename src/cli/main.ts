@@ -1,6 +1,6 @@
 import { dirname } from 'node:path';
 import { Config } from '@oclif/core/config';
-import { run } from '@oclif/core/run';
+import { helpAddition, run } from '@oclif/core/run';
 import { settings } from '@oclif/core/settings';
 import packageJson from '../../package.json' with { type: 'json' };
 import { errorCode, SchemasnapError } from '../common/errors.ts';
@@ -63,10 +63,14 @@ export async function main(binFolder: string, sourceCommands?: string): Promise<
     });
 
   try {
-    // Finding the plugins takes time that our own commands needn't spend.
+    // Our own commands run at once. Only the rest spend the time to find the plugins.
     const own = await load([]);
-    const config =
-      argv[0] !== undefined && isWord(argv[0]) && isRoutable(own, argv) ? own : await load(packageJson.oclif.plugins);
+    const length = [1, 2].find((words) => own.findCommand(argv.slice(0, words).join(':')));
+    if (length && !helpAddition(argv, own)) {
+      await own.runCommand(argv.slice(0, length).join(':'), argv.slice(length));
+      return;
+    }
+    const config = await load(packageJson.oclif.plugins);
     await (isRoutable(config, argv) ? run(argv, config) : refuseUnknownCommand(config, argv));
   } catch (error) {
     await reportFailure(error, argv);
