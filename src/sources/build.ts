@@ -4,14 +4,13 @@ import { compareBytes, quoted } from '../common/text.ts';
 import type { Declaration, Shape, Table } from '../declaration/types.ts';
 import { checkTables } from '../declaration/validation/tables.ts';
 import { thin, withholdingNotes, type Refusal } from '../declaration/withhold.ts';
-import { borrow } from './borrow.ts';
+import { chooseTables } from './choose.ts';
 import { buildColumns, isUnfitName, reasonToWithhold, UNFIT_NAME } from './columns.ts';
 import { blankDeclaration, withIdentity } from './identity.ts';
 import { buildKeys, chooseReplication, type NamedTable } from './keys.ts';
-import { canonicalNames } from './naming.ts';
-import { planFromScheme, type TablePlan } from './plan.ts';
+import type { TablePlan } from './plan.ts';
 import { invalidScheme } from './scheme.ts';
-import { nothingSelected, tableFilter } from './selection.ts';
+import { nothingSelected } from './selection.ts';
 import type { RawSchema, SourceOptions } from './types.ts';
 
 type PlannedTable = NamedTable & { plan: TablePlan };
@@ -22,24 +21,15 @@ function selectTables(
   lender: Shape | undefined,
   notes: Note[],
 ): PlannedTable[] {
-  const own = options.scheme ? planFromScheme(tables, options.scheme, options.exclude) : tables.map(() => ({}));
-  const plans: (TablePlan | undefined)[] = lender ? borrow(tables, own, lender) : own;
-  // Naming comes before selection, so that a filter never renames the tables that it keeps.
-  const names = canonicalNames(
-    tables.map(({ name }) => name),
-    plans.map((plan) => plan?.name),
-  );
-  const isSelected = tableFilter(options);
-  const selected = tables.flatMap((raw, index) => {
-    const [plan, name] = [plans[index], names[index]!];
-    const leaveOut = (why: string): [] => {
-      notes.push({ reason: `Left out, because ${why}`, subject: raw.name });
-      return [];
-    };
-    if (!isSelected(raw.name, name)) return leaveOut('of --include or --exclude');
-    if (!plan) return leaveOut("the scheme doesn't list it");
-    if (raw.columns.length === 0) return leaveOut('it has no columns');
-    return { raw, name, plan, columns: buildColumns(raw, plan.columns ?? [], notes) };
+  const selected = chooseTables(tables, options, lender).flatMap((choice) => {
+    const { raw } = choice;
+    if ('plan' in choice && raw.columns.length > 0)
+      return { ...choice, columns: buildColumns(raw, choice.plan.columns ?? [], notes) };
+    notes.push({
+      reason: `Left out, because ${'plan' in choice ? 'it has no columns' : choice.leftOutBecause}`,
+      subject: raw.name,
+    });
+    return [];
   });
   return selected.sort((a, b) => compareBytes(a.name, b.name));
 }

@@ -2,9 +2,9 @@ import { about, SchemasnapError } from '../common/errors.ts';
 import { isRecord, parseJson } from '../common/json.ts';
 import type { Note } from '../common/notes.ts';
 import { seal } from '../declaration/canonical.ts';
-import { canonicalSpelling } from '../declaration/names.ts';
+import { fold } from '../declaration/names.ts';
 import { toDeclaration } from '../declaration/parse.ts';
-import type { Declaration, Dialect, Shape } from '../declaration/types.ts';
+import type { Declaration, Shape } from '../declaration/types.ts';
 import { thin, type Refusal } from '../declaration/withhold.ts';
 import { readText } from '../files/read.ts';
 import { withIdentity } from './identity.ts';
@@ -74,35 +74,22 @@ function loadDeclaration(
   };
 }
 
-function readOptions(options: SourceOptions, dialect: Dialect, lender?: Shape): ReadOptions {
-  const isSelected = tableFilter(options);
-  const listed = options.scheme && new Set(Object.keys(options.scheme.tables).map(canonicalSpelling));
-  const lent = lender?.source.dialect.trim().toLowerCase() === dialect ? lender.source.database_schema : undefined;
-  return {
-    ...options,
-    schema: options.schema ?? (lent || undefined),
-    timeoutSeconds: options.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS,
-    selects(sourceName) {
-      const name = canonicalSpelling(sourceName);
-      // A glob may match the name that a scheme gives, so with one, only a mention in --exclude is certain.
-      return listed
-        ? listed.has(name) && tableFilter({ exclude: options.exclude })(sourceName)
-        : isSelected(sourceName, name);
-    },
-  };
-}
-
 async function readRaw(
   { kind, location, label, json }: OpenSource,
   options: SourceOptions,
   lender?: Shape,
 ): Promise<RawSchema> {
-  if (kind === 'json') {
-    const { readSavedSnapshot } = await import('./snapshot/saved.ts');
-    return about(label, () => readSavedSnapshot(json!.value, readOptions(options, 'postgresql', lender)));
-  }
-  const { read } = await READERS[kind].load();
-  return read(location, readOptions(options, READERS[kind].dialect, lender));
+  const dialect = kind === 'json' ? 'postgresql' : READERS[kind].dialect;
+  const lent = fold(lender?.source.dialect) === dialect ? lender?.source.database_schema : undefined;
+  const readOptions: ReadOptions = {
+    ...options,
+    schema: options.schema ?? (lent || undefined),
+    timeoutSeconds: options.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS,
+    select: (await import('./choose.ts')).selector(options, lender),
+  };
+  if (kind !== 'json') return (await READERS[kind].load()).read(location, readOptions);
+  const { readSavedSnapshot } = await import('./snapshot/saved.ts');
+  return about(label, () => readSavedSnapshot(json!.value, readOptions));
 }
 
 /** `lender` is the other side of a diff. */

@@ -30,6 +30,8 @@ function retyped(facts: TypeFacts, type: CanonicalType): ColumnPlan['retype'] {
 }
 
 function planFromEntry(table: RawTable, { name, columns = {}, replication }: SchemeTable): TablePlan {
+  // A table that was not read has no columns to match.
+  if (table.columns.length === 0) return { name: optionalName(name) };
   const sourceNames = sourceNamesOf(table.columns);
   const entries = matchEntries(columns, sourceNames, `a column of ${quoted(table.name)}`);
   const plans = entries.map((entry, index): ColumnPlan | undefined => {

@@ -38,7 +38,7 @@ export interface RawSchema {
   notes: Note[];
 }
 
-export interface SchemeColumn {
+interface SchemeColumn {
   name?: string;
   type?: CanonicalType;
 }
@@ -87,8 +87,8 @@ export interface SourceOptions {
 
 export interface ReadOptions extends SourceOptions {
   timeoutSeconds: number;
-  /** Whether a table of this source name will be declared. A reader may skip the others. */
-  selects(sourceName: string): boolean;
+  /** Given the names of all its tables, those that will be declared. A reader may skip the others. */
+  select: (sourceNames: readonly string[]) => ReadonlySet<string>;
 }
 
 /** What each dialect's `read.ts` exports. */

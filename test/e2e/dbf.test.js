@@ -17,6 +17,15 @@ test('a folder gives a valid declaration, which its container then matches and a
   assert.deepEqual([upgraded.code, upgraded.json.changes.map(({ rule }) => rule)], [1, ['column-narrowed']]);
 });
 
+test('a filter may go by the name that an agent gave a table', async () => {
+  const cwd = tempFolder({ ...database(POS), 'scheme.json': { tables: { orders: { name: 'checks' } } } });
+  await schemasnap(['discover', '.', '--scheme', 'scheme.json', '-o', 'agent.json'], { cwd });
+  assert.equal(
+    (await schemasnap(['diff', 'agent.json', '.', '--include', 'checks', '--json'], { cwd })).json.change_kind,
+    'unchanged',
+  );
+});
+
 test('a damaged file exits 2 with its name and no output, and the advice gets past it', async () => {
   const folder = tempFolder({ ...database(POS), 'orditems.dbf': '' });
   const failed = await schemasnap(['discover', folder]);

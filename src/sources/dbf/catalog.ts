@@ -1,4 +1,5 @@
 import type { Note } from '../../common/notes.ts';
+import { unreadTable } from '../choose.ts';
 import type { RawTable, ReadOptions } from '../types.ts';
 import { excludable } from './file.ts';
 import type { Folders } from './folders.ts';
@@ -8,8 +9,6 @@ import { keysFromRelations, keysFromTags } from './keys.ts';
 import { sourceNames } from './names.ts';
 import { openTable } from './table.ts';
 
-const UNREAD = { columns: [], primary_key: null, unique_keys: null, foreign_keys: null, indexes: null };
-
 /** Reads the tables that are selected. The others keep their names, so that selection and naming see them all. */
 export function readCatalog(
   entries: readonly Entry[],
@@ -18,9 +17,10 @@ export function readCatalog(
   notes: Note[],
 ): RawTable[] {
   const names = sourceNames(entries);
+  const selected = options.select(names);
   const tables = entries.map(({ path, listing, header, failure }, index) => {
     const name = names[index]!;
-    if (!options.selects(name)) return undefined;
+    if (!selected.has(name)) return undefined;
     options.onProgress?.(`Reading ${name} (${index + 1} of ${entries.length})`);
     return excludable(name, entries.length === 1, () => {
       if (failure) throw failure;
@@ -29,11 +29,10 @@ export function readCatalog(
   });
 
   const listed = new Map(tables.flatMap((table) => (table?.listing ? [[table.listing.table, table]] : [])));
-  return tables.map((table, index) => ({
-    name: names[index]!,
-    kind: 'table',
-    ...(table
-      ? { columns: table.columns, ...keysFromTags(table, notes), foreign_keys: keysFromRelations(table, listed, notes) }
-      : UNREAD),
-  }));
+  return tables.map((table, index): RawTable => {
+    const name = names[index]!;
+    if (!table) return unreadTable(name);
+    const keys = { ...keysFromTags(table, notes), foreign_keys: keysFromRelations(table, listed, notes) };
+    return { name, kind: 'table', columns: table.columns, ...keys };
+  });
 }

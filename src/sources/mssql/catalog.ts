@@ -60,9 +60,9 @@ function typeResolver(types: readonly TypeRow[]): (column: ColumnRow) => TypeFac
 }
 
 /** A CLR type has no base type to stand for it. */
-function unseenType(table: string, column: string, options: ReadOptions, notes: Note[]): TypeFacts {
+function unseenType(table: string, column: string, isNeeded: boolean, notes: Note[]): TypeFacts {
   const subject = `${table}.${column}`;
-  if (options.selects(table) && !options.partial) {
+  if (isNeeded) {
     throw new SchemasnapError(
       'denied',
       'partial-access',
@@ -96,11 +96,15 @@ function addColumns(
   notes: Note[],
 ): void {
   const resolve = typeResolver(types);
+  let selected: ReadonlySet<string> | undefined;
+  const isNeeded = ({ table }: TableEntry): boolean =>
+    !options.partial &&
+    (selected ??= options.select(Array.from(entries.values(), (entry) => entry.table.name))).has(table.name);
   for (const row of columns) {
     const entry = entries.get(row.object_id);
     if (!entry) continue;
     const { name, is_nullable: nullable, is_computed: generated } = row;
-    const facts = resolve(row) ?? unseenType(entry.table.name, name, options, notes);
+    const facts = resolve(row) ?? unseenType(entry.table.name, name, isNeeded(entry), notes);
     const column: RawColumn = { name, facts, nullable, generated };
     entry.columns.set(row.column_id, column);
     if (!row.is_hidden) entry.table.columns.push(column);

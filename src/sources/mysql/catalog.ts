@@ -68,7 +68,7 @@ function addForeignKey(table: RawTable, target: RawTable | undefined, parts: For
 }
 
 /** Joins the results of `CATALOG`. */
-export function toSchema(rows: CatalogRows, selects: ReadOptions['selects']): RawSchema {
+export function toSchema(rows: CatalogRows, select: ReadOptions['select']): RawSchema {
   const [[[version, foldsNames]], tableRows, indexRows, indexWarnings, keyRows, keyWarnings, columnRows, warnings] =
     rows;
   const notes: Note[] = [];
@@ -77,18 +77,19 @@ export function toSchema(rows: CatalogRows, selects: ReadOptions['selects']): Ra
   // Where the server ignores the case of table names, as on Windows, InnoDB reports them in lower case.
   const keyOf = (table: string): string => (Number(foldsNames) ? table.toLowerCase() : table);
 
+  const selected = select(tableRows.flatMap(([name, type]) => (type === 'SEQUENCE' ? [] : name)));
   const tables = new Map<string, RawTable>();
   for (const [name, type] of tableRows) {
     const kind = type.endsWith('VIEW') ? 'view' : 'table';
     const columns = (columnsByTable.get(name) ?? []).sort(byPosition).map(toColumn);
     if (type === 'SEQUENCE') notes.push({ reason: 'Left out, because it is a sequence', subject: name });
     else {
-      if (kind === 'view' && columns.length === 0 && selects(name))
+      if (kind === 'view' && columns.length === 0 && selected.has(name))
         notes.push({ reason: 'The view is broken: it names a table, column or function that is gone', subject: name });
       tables.set(keyOf(name), { name, kind, columns, primary_key: [], unique_keys: [], foreign_keys: [], indexes: [] });
     }
   }
-  checkComplete([...tables.values()], { keys: [...indexWarnings, ...keyWarnings], columns: warnings }, selects);
+  checkComplete([...tables.values()], { keys: [...indexWarnings, ...keyWarnings], columns: warnings }, selected);
 
   for (const parts of groupByKey(indexRows)) {
     const table = tables.get(keyOf(parts[0]![0]));

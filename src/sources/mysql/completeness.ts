@@ -1,7 +1,7 @@
 // information_schema skips a locked or damaged table with only a warning. Its absence would read as a drop.
 import { SchemasnapError } from '../../common/errors.ts';
 import { quoted } from '../../common/text.ts';
-import type { RawTable, ReadOptions } from '../types.ts';
+import type { RawTable } from '../types.ts';
 import { locked } from './failures.ts';
 import type { WarningRow } from './queries.ts';
 
@@ -31,12 +31,14 @@ function unreadable(table: RawTable | undefined, warning: WarningRow | undefined
 export function checkComplete(
   tables: readonly RawTable[],
   warnings: { keys: WarningRow[]; columns: WarningRow[] },
-  selects: ReadOptions['selects'],
+  selected: ReadonlySet<string>,
 ): void {
   if ([...warnings.keys, ...warnings.columns].some(([, code]) => BUSY.has(code))) throw locked();
 
   // Views warn for many harmless reasons, so missing columns are the evidence here.
-  const empty = tables.find(({ kind, name, columns }) => kind === 'table' && columns.length === 0 && selects(name));
+  const empty = tables.find(
+    ({ kind, name, columns }) => kind === 'table' && columns.length === 0 && selected.has(name),
+  );
   if (empty) {
     const cause = warnings.columns.find((warning) => isAbout(warning, empty));
     throw unreadable(empty, cause);
@@ -44,7 +46,7 @@ export function checkComplete(
 
   for (const warning of warnings.keys.filter(([level]) => level !== 'Note')) {
     const named = tables.filter((table) => isAbout(warning, table));
-    const needed = named.find(({ kind, name }) => kind === 'table' && selects(name));
+    const needed = named.find(({ kind, name }) => kind === 'table' && selected.has(name));
     if (needed || named.length === 0) throw unreadable(needed, warning);
   }
 }

@@ -15,7 +15,7 @@ const schemaOf = ({
 }) =>
   toSchema(
     [[[version, folds]], tables.map((name) => [name, 'BASE TABLE']), indexes, warnings, keys, [], columns, []],
-    () => true,
+    (names) => new Set(names),
   );
 const row = (table, name, position = 1) => [table, name, position, 'int', 'NO', null, '', ''];
 
