@@ -7,6 +7,8 @@ const BIN = join(import.meta.dirname, '../bin/run.js');
 
 export const schemasnap = (...args) => [process.execPath, BIN, ...args];
 
+export const peer = (name, ...args) => [process.execPath, join(import.meta.dirname, `peers/${name}.js`), ...args];
+
 async function runOnce([command, ...args]) {
   const started = performance.now();
   const child = spawn(command, args, { stdio: ['ignore', 'ignore', 'pipe'] });
@@ -17,7 +19,7 @@ async function runOnce([command, ...args]) {
   return performance.now() - started;
 }
 
-export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
 /** Median wall milliseconds of whole processes, interleaved so that they share any noise. `commands` maps names to argv. */
 export async function compare(title, commands, runs = 11) {

@@ -1,9 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { compare, DATA, isInstalled, peakMegabytes, schemasnap, skip, target } from '../measure.js';
+import { compare, DATA, isInstalled, peakMegabytes, peer, schemasnap, skip, target } from '../measure.js';
 import { makeDeclaration, saveJson, SIZES, toDdl } from '../schemas.js';
-
-const peer = (name, ...files) => [process.execPath, join(import.meta.dirname, `../peers/${name}.js`), ...files];
 
 function saveDdl(name, declaration) {
   writeFileSync(join(DATA, name), toDdl(declaration).join('\n'));

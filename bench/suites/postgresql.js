@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createDatabase, query } from '../../test/support/postgres.js';
-import { compare, DATA, isInstalled, peakMegabytes, schemasnap, skip, target } from '../measure.js';
+import { compare, DATA, isInstalled, peakMegabytes, peer, schemasnap, skip, target } from '../measure.js';
 import { makeDeclaration, SIZES, toDdl } from '../schemas.js';
 
 const FASTER_THAN_PG_DUMP = { '500 × 30': 1.5, '500 × 200': 3 };
@@ -18,6 +18,7 @@ async function measureServer(size, scripts) {
   const times = await compare(`discover ${size}`, {
     schemasnap: discover,
     pg_dump: ['pg_dump', '--schema-only', database.url],
+    'pg-introspection': peer('pg-introspection', database.url),
   });
   const atLeast = FASTER_THAN_PG_DUMP[size];
   if (atLeast) target(`discover ${size}, faster than pg_dump`, times.pg_dump / times.schemasnap, { atLeast });

@@ -2,6 +2,7 @@ import * as Flags from '@oclif/core/flags';
 import { CAPABILITIES, type Capability } from '../catalog/types.ts';
 import { SchemasnapError } from '../common/errors.ts';
 import { quoted } from '../common/text.ts';
+import { resolveVariable } from '../common/variables.ts';
 
 function toCapability(name: string): Capability {
   const capability = CAPABILITIES.find((each) => each === name.toLowerCase());
@@ -15,20 +16,12 @@ export const capabilitiesFlag = Flags.custom<Capability[]>({
   parse: async (input) => (input.match(/[^\s,]+/g) ?? ['']).map(toCapability),
 });
 
-/** The value that `env:NAME` stands for, or any other as it is. */
-export function fromVariable(text: string): string {
-  const name = /^env:(\w+)$/.exec(text)?.[1];
-  const value = name === undefined ? text : process.env[name]?.trim();
-  if (value === undefined) throw new SchemasnapError('input', 'usage', `The variable ${name} is not set.`);
-  return value;
-}
-
 export function parseHeaders(lines: readonly string[] = []): Record<string, string> {
   return Object.fromEntries(
     lines.map((line) => {
       // Without a colon the name is empty, which the client refuses without repeating the line.
       const colon = line.indexOf(':');
-      return [line.slice(0, Math.max(colon, 0)).trim(), fromVariable(line.slice(colon + 1).trim())];
+      return [line.slice(0, Math.max(colon, 0)).trim(), resolveVariable(line.slice(colon + 1).trim())];
     }),
   );
 }

@@ -166,3 +166,12 @@ export function findNonIntegerSpellings(text: string): string[] {
   }
   return pointers;
 }
+
+/** The start of a message about a place in a file. */
+export function atPosition(position?: Position): string {
+  return position ? `line ${position.line}, column ${position.column}: ` : '';
+}
+
+export function atPointer(text: string, pointer: string): string {
+  return atPosition(locatePointers(text, [pointer])[0]);
+}

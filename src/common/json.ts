@@ -1,5 +1,5 @@
 import { SchemasnapError } from './errors.ts';
-import { findSyntaxFault, type Position } from './json-text.ts';
+import { atPosition, findSyntaxFault, type Position } from './json-text.ts';
 import { grouped } from './text.ts';
 
 // Parsed, a few bytes of punctuation take tens of bytes of heap, so size alone doesn't bound memory.
@@ -15,7 +15,7 @@ export class JsonSyntaxError extends SchemasnapError {
   readonly advice: string;
 
   constructor(code: string, advice: string, position: Position) {
-    super('input', code, `line ${position.line}, column ${position.column}: ${advice}`);
+    super('input', code, atPosition(position) + advice);
     this.position = position;
     this.advice = advice;
   }

@@ -1,7 +1,7 @@
 import { decodeText } from '../common/decode.ts';
 import { SchemasnapError } from '../common/errors.ts';
 import { pointerKeys } from '../common/json-pointer.ts';
-import { locatePointers } from '../common/json-text.ts';
+import { atPointer } from '../common/json-text.ts';
 import { parseJson } from '../common/json.ts';
 import type { Note } from '../common/notes.ts';
 import type { Declaration } from './types.ts';
@@ -16,8 +16,7 @@ export interface ParsedDeclaration {
 export function toDeclaration(value: unknown, text?: string): ParsedDeclaration {
   const { declaration, faults, unhashable } = checkStructure(value);
   if (unhashable) {
-    const [position] = text === undefined ? [] : locatePointers(text, [unhashable.path]);
-    const place = position ? `line ${position.line}, column ${position.column}: ` : '';
+    const place = text === undefined ? '' : atPointer(text, unhashable.path);
     throw new SchemasnapError(
       'input',
       'not-a-declaration',

@@ -3,6 +3,7 @@ import { statSync } from 'node:fs';
 import { SchemasnapError } from '../common/errors.ts';
 import { redact } from '../common/redact.ts';
 import { quoted } from '../common/text.ts';
+import { resolveVariable } from '../common/variables.ts';
 import type { Dialect } from '../declaration/types.ts';
 import { fileFailure } from '../files/errors.ts';
 import type { Reader } from './types.ts';
@@ -22,7 +23,7 @@ export const READERS = {
   dbf: { dialect: 'dbf', load: () => import('./dbf/read.ts') },
 } satisfies Record<string, ReaderEntry>;
 
-export type SourceKind = keyof typeof READERS | 'json';
+type SourceKind = keyof typeof READERS | 'json';
 
 export interface Located {
   kind: SourceKind;
@@ -59,21 +60,15 @@ function kindOf(location: string): SourceKind {
       `${quoted(scheme)} is not a kind of source. Use postgres://, mssql://, mysql:// or https://.`,
     );
   }
+  if (location === '')
+    throw new SchemasnapError(
+      'input',
+      'unknown-source',
+      'The source is empty. Give a file, a folder or a connection string.',
+    );
   if (location === '-') return 'json';
   if (isFolder(location) || /\.db[cf]$/i.test(location)) return 'dbf';
   return /\.sql(\.gz)?$/i.test(location) ? 'script' : 'json';
-}
-
-/** What `env:NAME` stands for. Any other source is itself. */
-export function resolveVariable(source: string): string {
-  const variable = /^env:(\w+)$/.exec(source)?.[1];
-  // cmd.exe keeps the quotes of `set NAME="…"` in the value.
-  const location = variable === undefined ? source : process.env[variable]?.trim().replace(/^"(.*)"$/s, '$1');
-  if (!location) {
-    const what = variable === undefined ? 'The source is empty' : `The variable ${variable} is not set`;
-    throw new SchemasnapError('input', 'unknown-source', `${what}. Give a file, a folder or a connection string.`);
-  }
-  return location;
 }
 
 export function locate(source: string): Located {

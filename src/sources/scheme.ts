@@ -1,8 +1,7 @@
 import { visit } from 'jsonc-parser';
 import { about, SchemasnapError } from '../common/errors.ts';
-import { pointerSegment } from '../common/json-pointer.ts';
-import { schemaErrors, type SchemaError } from '../common/json-schema.ts';
-import { locatePointers } from '../common/json-text.ts';
+import { explainSchemaError, schemaErrors } from '../common/json-schema.ts';
+import { atPointer, atPosition } from '../common/json-text.ts';
 import { parseJson } from '../common/json.ts';
 import { didYouMean } from '../common/suggest.ts';
 import { quoted } from '../common/text.ts';
@@ -15,22 +14,6 @@ import type { Scheme } from './types.ts';
 export const invalidScheme = (message: string): SchemasnapError =>
   new SchemasnapError('input', 'invalid-scheme', message);
 
-function explain({ keyword, instancePath, params }: SchemaError): [pointer: string, advice: string] {
-  switch (keyword) {
-    case 'required':
-      return [instancePath, `${params.missingProperty} is required here.`];
-    case 'additionalProperties':
-      return [
-        instancePath + pointerSegment(params.additionalProperty!),
-        `${quoted(params.additionalProperty!)} is not a field of a scheme. Remove it, or correct its spelling.`,
-      ];
-    case 'enum':
-      return [instancePath, `Use one of ${params.allowedValues!.join(', ')} here.`];
-    default:
-      return [instancePath, `This must be of type ${[params.type].flat().join(' or ')}.`];
-  }
-}
-
 /** `JSON.parse` keeps only the last of two entries with one name, and the first may be the one that withholds. */
 function checkRepeats(text: string): void {
   const open: Set<string>[] = [];
@@ -40,7 +23,9 @@ function checkRepeats(text: string): void {
     onObjectProperty(name, _offset, _length, line, character) {
       const seen = open.at(-1)!;
       if (seen.has(name))
-        throw invalidScheme(`line ${line + 1}, column ${character + 1}: ${quoted(name)} is here twice. Keep one.`);
+        throw invalidScheme(
+          `${atPosition({ line: line + 1, column: character + 1 })}${quoted(name)} is here twice. Keep one.`,
+        );
       seen.add(name);
     },
   });
@@ -55,9 +40,8 @@ export async function readScheme(path: string): Promise<Scheme> {
       checkRepeats(text);
       return value as Scheme;
     }
-    const [pointer, advice] = explain(error);
-    const [position] = locatePointers(text, [pointer]);
-    throw invalidScheme(`line ${position?.line}, column ${position?.column}: ${advice}`);
+    const [pointer, advice] = explainSchemaError(error, quoted);
+    throw invalidScheme(atPointer(text, pointer) + advice);
   });
 }
 

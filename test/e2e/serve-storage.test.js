@@ -192,7 +192,7 @@ test('a start that cannot work says why', needsPostgres(), async () => {
   };
   assert.deepEqual(await failure('--database', database.url, '--port', `${taken.address().port}`), [3, 'port-in-use']);
   assert.deepEqual(await failure('--database', 'mysql://root:hunter2@127.0.0.1/x'), [2, 'usage']);
-  assert.deepEqual(await failure('--database', 'env:NOT_SET_ANYWHERE'), [2, 'unknown-source']);
+  assert.deepEqual(await failure('--database', 'env:NOT_SET_ANYWHERE'), [2, 'usage']);
   assert.deepEqual(await failure('--data', 'postgres://user:hunter2@127.0.0.1/x'), [2, 'usage']);
   assert.deepEqual(await failure('--data', tempFile('file', '')), [2, 'not-a-folder']);
 });

@@ -1,7 +1,6 @@
 import { about, SchemasnapError } from '../../common/errors.ts';
-import { pointerSegment } from '../../common/json-pointer.ts';
-import { schemaErrors, type SchemaError } from '../../common/json-schema.ts';
-import { locatePointers } from '../../common/json-text.ts';
+import { explainSchemaError, schemaErrors, type SchemaError } from '../../common/json-schema.ts';
+import { atPointer } from '../../common/json-text.ts';
 import { parseJson } from '../../common/json.ts';
 import { exceedsBytes, visible } from '../../common/text.ts';
 import { LIMITS } from '../../declaration/limits.ts';
@@ -20,20 +19,9 @@ const ID_BYTES = {
   device_id: LIMITS.textBytes,
 };
 
-function explain({ keyword, instancePath, params }: SchemaError): Fault {
-  switch (keyword) {
-    case 'required':
-      return [instancePath, `${params.missingProperty} is required here.`];
-    case 'additionalProperties':
-      return [
-        instancePath + pointerSegment(params.additionalProperty!),
-        'This is not a field of a devices file. Remove it, or correct its spelling.',
-      ];
-    case 'pattern':
-      return [instancePath, 'A token is printable ASCII, with no spaces, and is not empty.'];
-    default:
-      return [instancePath, `This must be of type ${[params.type].flat().join(' or ')}.`];
-  }
+function explain(error: SchemaError): Fault {
+  if (error.keyword !== 'pattern') return explainSchemaError(error, () => 'This');
+  return [error.instancePath, 'A token is printable ASCII, with no spaces, and is not empty.'];
 }
 
 function* deviceFaults({ admin_token, devices }: Provisioning): Generator<Fault> {
@@ -58,14 +46,7 @@ export async function readDevices(path: string): Promise<Provisioning> {
     const value = parseJson(text) as Provisioning;
     const [error] = schemaErrors(matchesSchema, value);
     const [fault] = error ? [explain(error)] : deviceFaults(value);
-    if (fault) {
-      const [position] = locatePointers(text, [fault[0]]);
-      throw new SchemasnapError(
-        'input',
-        'invalid-devices',
-        `line ${position?.line}, column ${position?.column}: ${fault[1]}`,
-      );
-    }
+    if (fault) throw new SchemasnapError('input', 'invalid-devices', atPointer(text, fault[0]) + fault[1]);
     return {
       admin_token: value.admin_token,
       devices: value.devices.map((device) => ({ ...device, restaurant_id: String(device.restaurant_id) })),

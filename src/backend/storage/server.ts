@@ -1,6 +1,6 @@
 import pg from 'pg';
 import { SchemasnapError } from '../../common/errors.ts';
-import { resolveVariable } from '../../sources/locate.ts';
+import { resolveVariable } from '../../common/variables.ts';
 import { connect, deadline } from '../../sources/postgresql/connection.ts';
 import { failStorage, StorageError, type Database, type Transaction } from './database.ts';
 

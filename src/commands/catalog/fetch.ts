@@ -1,11 +1,12 @@
 import * as Flags from '@oclif/core/flags';
 import { serializeSnapshot } from '../../catalog/serialize.ts';
 import { BaseCommand } from '../../cli/base-command.ts';
-import { capabilitiesFlag, fromVariable, parseHeaders } from '../../cli/catalog-flags.ts';
+import { capabilitiesFlag, parseHeaders } from '../../cli/catalog-flags.ts';
 import { outputFlags, requiredArg, secondsFlag } from '../../cli/flags.ts';
 import { print, printJson, tell } from '../../cli/output.ts';
 import { showProgress } from '../../cli/progress.ts';
 import { readSecret, toConnection, tokenFlags } from '../../cli/remote-flags.ts';
+import { resolveVariable } from '../../common/variables.ts';
 import { fetchSnapshot } from '../../remote/catalog/fetch.ts';
 import { DEFAULT_TIMEOUT_SECONDS } from '../../remote/http.ts';
 import { renderFetched } from '../../render/terminal/snapshot.ts';
@@ -37,7 +38,7 @@ export default class CatalogFetch extends BaseCommand {
   async run(): Promise<void> {
     const { args, flags } = await this.parse(CatalogFetch);
     const options = {
-      ...(await toConnection({ ...flags, url: fromVariable(args.url) })),
+      ...(await toConnection({ ...flags, url: resolveVariable(args.url) })),
       apiKey: await readSecret('--api-key-file', flags['api-key-file'], 'SCHEMASNAP_API_KEY'),
       headers: parseHeaders(flags.header),
     };

@@ -1,3 +1,4 @@
+import { atPosition } from '../../common/json-text.ts';
 import { counted, visible } from '../../common/text.ts';
 import type { Layout } from '../../declaration/layout.ts';
 import { LIMITS } from '../../declaration/limits.ts';
@@ -18,8 +19,7 @@ export interface Submission {
 }
 
 function describeFinding({ code, path, message, position }: Finding): string {
-  const place = position ? `line ${position.line}, column ${position.column}: ` : '';
-  return visible(`${place}${code}${path && ` at ${path}`}: ${message}`);
+  return visible(`${atPosition(position)}${code}${path && ` at ${path}`}: ${message}`);
 }
 
 /** Throws if any finding is one that withholding can't cure. */
