@@ -10,8 +10,8 @@ export default class FleetCommand extends BaseCommand {
   static override description =
     "It groups declarations by release and shape, and compares each shape with the release's commonest. A device is judged by its latest file. It exits 1 if any is modified.";
   static override examples = [
-    '<%= config.bin %> fleet vectors',
-    '<%= config.bin %> fleet vectors --baseline vectors/basic.json --format html -o fleet.html',
+    '<%= config.bin %> fleet examples/fleet',
+    '<%= config.bin %> fleet examples/fleet --baseline examples/fleet/centro.json --format html -o fleet.html',
   ];
   static override strict = false;
   static override args = { path: requiredArg('A folder of .json and .json.gz declarations, a file or a wildcard.') };
