@@ -4,14 +4,15 @@ import { redact } from '../common/redact.ts';
 import { compareBytes } from '../common/text.ts';
 import { fileFailure } from '../files/errors.ts';
 import { expandWildcards } from '../files/wildcards.ts';
-import type { Unreadable } from './types.ts';
+import type { Fleet, Unreadable } from './types.ts';
 
 const DECLARATION_NAME = /\.json(\.gz)?$/i;
 
 /** The files that are named, and the declarations under the folders that are. Each comes once, however it is reached. */
-export function findFiles(paths: readonly string[]): { files: string[]; unreadable: Unreadable[] } {
+export function findFiles(paths: readonly string[]): Pick<Fleet, 'unreadable' | 'skipped'> & { files: string[] } {
   const files: string[] = [];
   const unreadable: Unreadable[] = [];
+  const others = new Map<string, string>();
   const seen = new Set<string>();
   const isNew = (place: string): boolean => seen.size < seen.add(place).size;
 
@@ -24,9 +25,11 @@ export function findFiles(paths: readonly string[]): { files: string[]; unreadab
         // Hidden entries are other programs' own, such as .git and the ._ files of a Mac's archive.
         const names = readdirSync(path).filter((name) => !name.startsWith('.'));
         for (const name of names.sort(compareBytes)) visit(join(path, name), false);
-      } else if (stats?.isFile() ? isWanted && isNew(realpathSync.native(path)) : isNamed) {
-        files.push(path);
-      }
+      } else if (stats?.isFile()) {
+        const place = realpathSync.native(path);
+        if (!isWanted) others.set(place, path);
+        else if (isNew(place)) files.push(path);
+      } else if (isNamed) files.push(path);
     } catch (error) {
       unreadable.push({ file: redact(path), message: fileFailure(error, path, 'read').message });
     }
@@ -36,5 +39,6 @@ export function findFiles(paths: readonly string[]): { files: string[]; unreadab
     if (path === '-') files.push(path);
     else visit(path, true);
   }
-  return { files, unreadable };
+  const skipped = [...others].flatMap(([place, path]) => (seen.has(place) ? [] : path));
+  return { files, unreadable, skipped };
 }

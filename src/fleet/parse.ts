@@ -6,13 +6,17 @@ import { parseDeclaration, toDeclaration } from '../declaration/parse.ts';
 import type { Declaration, Table } from '../declaration/types.ts';
 import type { TableCache } from './table-cache.ts';
 
+const SPARE_MISSES = 2;
 const MARKER = randomUUID();
 const TABLES_MEMBER = /("tables"[ \t\r\n]*:[ \t\r\n]*)\[[ \t\r\n]*(?=\{)/;
 const AFTER_TABLE = /[ \t\r\n]*(?:,[ \t\r\n]*(?=\{)|(\]))/y;
 
 function readTables(text: string, start: number, cache: TableCache): { tables: Table[]; end: number } | undefined {
   const tables: Table[] = [];
+  const missesBefore = cache.misses;
   for (let at = start; tables.length < LIMITS.columns; at = AFTER_TABLE.lastIndex) {
+    // A file with many new tables is quicker to parse whole. The cache still learns a few from each such file.
+    if (cache.misses - missesBefore > SPARE_MISSES + tables.length / 4) return undefined;
     const found = cache.read(text, at);
     if (!found) return undefined;
     tables.push(found.table);

@@ -1,4 +1,5 @@
 import { about } from '../common/errors.ts';
+import { isRecord } from '../common/json.ts';
 import { canonicalPieces, sha256 } from '../declaration/canonical.ts';
 import type { Encoder } from '../declaration/encoder.ts';
 import type { Layout } from '../declaration/layout.ts';
@@ -9,12 +10,25 @@ import { parseWithCache } from './parse.ts';
 import { TableCache } from './table-cache.ts';
 import type { Sighting } from './types.ts';
 
+const isUnhashed = (key: string): boolean => key === 'comment' || key === 'default_expression';
+
+/** Equal as JSON, but for the members that no layout hashes. */
+function isAlike(a: unknown, b: unknown): boolean {
+  if (Array.isArray(a)) return Array.isArray(b) && a.length === b.length && a.every((item, at) => isAlike(item, b[at]));
+  if (!isRecord(a) || !isRecord(b)) return a === b;
+  for (const key in a) if (a[key] !== b[key] && !isUnhashed(key) && !isAlike(a[key], b[key])) return false;
+  for (const key in b) if (!(key in a) && !isUnhashed(key)) return false;
+  return true;
+}
+
 /** Hashes files, and keeps one copy of each shape among them. */
 export class ShapeStore {
   readonly shapes: Map<string, Shape> = new Map();
   readonly #layout: Layout;
   readonly #cache = new TableCache();
   readonly #encoded = new WeakMap<Table, Buffer>();
+  readonly #shared = new WeakMap<Table, Table>();
+  readonly #latestByName = new Map<string, Table>();
 
   constructor(layout: Layout) {
     this.#layout = layout;
@@ -23,10 +37,21 @@ export class ShapeStore {
   async read(file: string): Promise<Sighting> {
     const text = await readText(file);
     const declaration = about(file, () => parseWithCache(text, this.#cache));
-    const schema_hash = about(file, () => this.#hash(declaration));
-    this.shapes.getOrInsert(schema_hash, declaration);
+    const shape = { ...declaration, tables: declaration.tables.map((table) => this.#share(table)) };
+    const schema_hash = about(file, () => this.#hash(shape));
+    this.shapes.getOrInsert(schema_hash, shape);
     const { venue_id, device_id, captured_at, schema_hash: claimed_hash } = declaration;
     return { file, venue_id, device_id, captured_at, schema_hash, claimed_hash };
+  }
+
+  /** Finding that a table is like one already encoded costs far less than encoding it. */
+  #share(table: Table): Table {
+    return this.#shared.getOrInsertComputed(table, () => {
+      const latest = this.#latestByName.get(table.name);
+      if (latest && isAlike(table, latest)) return latest;
+      this.#latestByName.set(table.name, table);
+      return table;
+    });
   }
 
   #hash(shape: Shape): string {

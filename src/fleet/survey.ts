@@ -6,7 +6,7 @@ import { findFiles } from './find.ts';
 import { separateHistory } from './history.ts';
 import { describeRelease, judgeRelease, releaseOf } from './release.ts';
 import { ShapeStore } from './shapes.ts';
-import type { FleetShape, Release, Sighting, Survey, Unreadable } from './types.ts';
+import type { Fleet, FleetShape, Release, Sighting, Survey, Unreadable } from './types.ts';
 
 export interface FleetOptions {
   /** Declaration files, each the reference for its own release. */
@@ -37,8 +37,8 @@ async function readAll(
   paths: readonly string[],
   store: ShapeStore,
   { onProgress }: FleetOptions,
-): Promise<{ sightings: Sighting[]; unreadable: Unreadable[] }> {
-  const { files, unreadable } = findFiles(paths);
+): Promise<Pick<Fleet, 'unreadable' | 'skipped'> & { sightings: Sighting[] }> {
+  const { files, unreadable, skipped } = findFiles(paths);
   const sightings: Sighting[] = [];
   for (const [index, file] of files.entries()) {
     if (index % 25 === 0) onProgress?.(`Reading file ${index + 1} of ${files.length}`);
@@ -50,7 +50,7 @@ async function readAll(
     }
   }
   if (sightings.length === 0) throw nothingToCompare(unreadable);
-  return { sightings, unreadable };
+  return { sightings, unreadable, skipped };
 }
 
 /** Groups the declarations in files and folders by release and shape, and compares each shape with its release's baseline. */
@@ -71,7 +71,7 @@ export async function surveyFleet(paths: readonly string[], options: FleetOption
     }
   }
 
-  const { sightings, unreadable } = await readAll(paths, store, options);
+  const { sightings, ...unread } = await readAll(paths, store, options);
   const { current, superseded } = options.everyFile
     ? { current: sightings, superseded: [] }
     : separateHistory(sightings);
@@ -86,5 +86,5 @@ export async function surveyFleet(paths: readonly string[], options: FleetOption
 
   options.onProgress?.('Comparing the shapes');
   const releases = Array.from(groups, ([key, members]) => judgeRelease(members, baselines.get(key), shapes, layout));
-  return { fleet: { releases: releases.sort(byRelease), superseded, unreadable }, shapes };
+  return { fleet: { releases: releases.sort(byRelease), superseded, ...unread }, shapes };
 }

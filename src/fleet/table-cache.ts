@@ -31,6 +31,7 @@ function endOfObject(text: string, start: number): number {
 
 /** Installations declare most tables alike, to the byte. This gives the same object again for the same text. */
 export class TableCache {
+  misses: number = 0;
   readonly #entries = new Map<string, Entry>();
   readonly #envelope = { ...blankDeclaration({ dialect: '' }), schema_hash: '0'.repeat(64) };
   #characters = 0;
@@ -53,6 +54,7 @@ export class TableCache {
     const known = this.#entries.get(slice);
     if (known) return known;
 
+    this.misses++;
     const table = parseJson(slice) as Table;
     if (checkStructure({ ...this.#envelope, tables: [table] }).faults.length > 0) return undefined;
     this.#makeRoom(slice.length, text.length);

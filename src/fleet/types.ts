@@ -31,8 +31,8 @@ export interface Release {
   product: string;
   product_version: string;
   baseline_hash: string;
-  /** `tie` says that another shape is just as common. */
-  baseline_choice: 'given' | 'commonest' | 'tie';
+  /** `tie` says that another shape is just as common, and `alone` that one venue's shape is all there is to see. */
+  baseline_choice: 'given' | 'commonest' | 'tie' | 'alone';
   baseline_file: string;
   /** The baseline first if any installation has it, then the breaking shapes, then the compatible ones. */
   shapes: FleetShape[];
@@ -48,6 +48,8 @@ export interface Fleet {
   /** Files that are not judged, because their device has a later one. */
   superseded: Sighting[];
   unreadable: Unreadable[];
+  /** Files in a folder that are not read, because of their names. */
+  skipped: string[];
 }
 
 export interface Survey {

@@ -1,5 +1,5 @@
-import type { Note } from '../common/notes.ts';
 // Each command's report in each format. A format's code is loaded only when it is asked for.
+import type { Note } from '../common/notes.ts';
 import type { FileValidation } from '../declaration/validate.ts';
 import type { Survey } from '../fleet/types.ts';
 import type { Comparison } from './comparison.ts';

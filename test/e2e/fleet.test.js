@@ -56,6 +56,27 @@ test('Markdown against --baseline lists the others', async () => {
   assert.match(stdout, /^\| \*\*breaking\*\* \| `bookings` \|.*`table-removed` \|$/m);
 });
 
+test('a venue that is alone on its release is named, and not passed as unmodified', async () => {
+  const source = { dialect: 'mssql', product: 'unknown', product_version: 'unknown' };
+  const lone = tempFolder({ 'z.json': installation('z', changedTables(), { source }) });
+  const { code, stdout } = await fleet('a.json', 'b.json', lone);
+  assert.equal(code, 0);
+  assert.match(stdout, /^\(unknown product\) \(unknown version\): .*\n.*--baseline.\n\n  not compared .*\n +ven_z /m);
+  assert.match(stdout, /^none modified: 3 devices at 3 venues; 1 device not compared$/m);
+  assert.match((await fleet(lone, '--format', 'markdown')).stdout, /^\*\*none compared\*\*[^]*^\| ven_z /m);
+});
+
+test('a declaration under another kind of name is not passed over in silence', async () => {
+  const folder = tempFolder({ 'a.json': installation('a'), 'c.json.txt': installation('c', changedTables()) });
+  assert.match((await fleet(folder)).stdout, /^note: .* leaves out 1 file, such as .*c\.json\.txt\./m);
+});
+
+test('the example fleet has one modified venue', async () => {
+  const { json } = await fleet(`${import.meta.dirname}/../../examples/fleet`, '--json');
+  const venues = json.releases[0].shapes.map(({ installations }) => installations.map(({ venue_id }) => venue_id));
+  assert.deepEqual(venues, [['ven_centro', 'ven_marina', 'ven_toluca'], ['ven_reforma']]);
+});
+
 test('with nothing to read it exits 2 and says why', async () => {
   for (const [path, cause] of [
     ['missing', /no such file/],

@@ -84,6 +84,8 @@ describe('an HTML report', needsBrowser(), () => {
     assert.equal(new Set(strokes).size, 3);
     await search(page, 'guests');
     assert.deepEqual(await texts(page, 'td.name'), ['checks.guests']);
+    await choose(page, 'checks');
+    assert.deepEqual(await texts(page, '.title .quiet'), ['A table of 3 columns, named CHECKS at the source']);
   });
 
   test("at 400 tables, shows the chosen table's neighbours", async (t) => {

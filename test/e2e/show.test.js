@@ -16,7 +16,7 @@ test('describes tables, both spellings, keys, what was withheld and what was not
     new RegExp(`Digest +${stock.schema_hash}`),
     /^Withheld: 2 columns of staff$/m,
     /^Not collected \(indexes\): staff$/m,
-    /^checks \(table, 4 columns, CHECKS at the source\)$/m,
+    /^checks \(table of 4 columns, CHECKS at the source\)$/m,
     /^ +2 +parent_id +int32 +not null +FK +PARENT_ID +int$/m,
     /Foreign key +fk_staff \(parent_id\) to staff \(id\)/,
     /Referenced by +payments \(parent_id\)/,

@@ -61,11 +61,22 @@ test('a list that only looks like the tables is not taken for them', () => {
 });
 
 test('tables of the same text are one object, braces and quotes in strings or not', () => {
-  const [first, second] = ['a', 'b'].map((venue_id) =>
-    parseWithCache(JSON.stringify({ ...hostileDeclaration(), venue_id }), cache),
-  );
+  const [first, second] = ['x', 'y', 'z', 'a', 'b']
+    .map((venue_id) => parseWithCache(JSON.stringify({ ...hostileDeclaration(), venue_id }), cache))
+    .slice(-2);
   assert.equal(second.venue_id, 'b');
   assert.ok(first.tables.every((table, index) => table === second.tables[index]));
+});
+
+test('a file of many new tables is parsed whole, and the cache still comes to know them', () => {
+  const [stock] = changedTables();
+  const tables = Array.from({ length: 100 }, (_, index) => ({ ...stock, name: `t${index}` }));
+  const text = JSON.stringify(installation('a', tables));
+  const fresh = new TableCache();
+  const last = () => parseWithCache(text, fresh).tables.at(-1);
+  assert.notEqual(last(), last());
+  for (let reads = 0; reads < 10; reads++) assert.equal(last().name, 't99');
+  assert.equal(last(), last());
 });
 
 test('the cache forgets, so that it stays small', () => {

@@ -39,7 +39,7 @@ test('groups by release and then by shape, with the commonest as the baseline', 
           ['compatible', 'a.json'],
         ],
       ],
-      ['pos', '10.0', 'commonest', [['unchanged', 'e.json']]],
+      ['pos', '10.0', 'alone', [['unchanged', 'e.json']]],
     ],
   );
 });
@@ -72,6 +72,34 @@ test('digests and changes are those of hash and diff, in any layout', async () =
   await fc.assert(property, { seed: 1, numRuns: 30 });
 });
 
+test('tables that differ in anything but a comment or a default keep their own digests', async () => {
+  const edits = [
+    () => {},
+    (first) => (first.comment = 'Ours'),
+    (first) => (first.scale = 2),
+    (first) => (first.default_expression = '1'),
+    (first) => (first.source_name = 'OTHER'),
+    (_, table) => table.columns.pop(),
+    (_, table) => (table.primary_key = []),
+    (_, table) => (table.primary_key = null),
+    (_, table) => (table.withheld_columns = 7),
+  ];
+  const variants = edits.map((edit, index) => {
+    const variant = installation(index);
+    edit(variant.tables[0].columns[0], variant.tables[0]);
+    return variant;
+  });
+  // Each variant comes straight after each other one.
+  const files = Object.fromEntries(
+    variants.flatMap((a) => variants.flatMap((b) => [a, b])).map((each, index) => [`${1000 + index}.json`, each]),
+  );
+  const layout = ['hash-source-names', 'hash-withheld'];
+  const [{ shapes }] = (await survey(files, { layout })).releases;
+  assert.equal(shapes.length, edits.length - 2);
+  for (const { schema_hash, files: names } of shapes)
+    for (const name of names) assert.equal(schema_hash, hash(files[basename(name)], layout));
+});
+
 test('many devices of one venue do not outvote two venues', async () => {
   const tills = [1, 2, 3].map((till) => [
     `a${till}.json`,
@@ -91,6 +119,20 @@ test('a tie goes to the smaller shape whatever the order of the files, and is re
     const [{ baseline_hash, baseline_choice }] = (await survey({ '1.json': first, '2.json': second })).releases;
     assert.deepEqual([baseline_hash, baseline_choice], [STOCK, 'tie']);
   }
+});
+
+test('where every venue differs, one that lost a table is not taken for the baseline', async () => {
+  const { releases } = await survey({
+    'lost.json': installation('a', stockTables().slice(0, -1)),
+    'more.json': installation('b', extendedTables()),
+    'stock.json': installation('c'),
+  });
+  assert.equal(releases[0].baseline_choice, 'tie');
+  assert.deepEqual(outline(releases[0]), [
+    ['unchanged', 'stock.json'],
+    ['breaking', 'lost.json'],
+    ['compatible', 'more.json'],
+  ]);
 });
 
 test('a device is judged by its latest file, and its history dates the change', async () => {
@@ -152,7 +194,7 @@ test('a baseline serves its own release, and one that serves none is refused', a
     releases.map((each) => [each.baseline_choice, outline(each)]),
     [
       ['given', [['compatible', 'a.json']]],
-      ['commonest', [['unchanged', 'b.json']]],
+      ['alone', [['unchanged', 'b.json']]],
     ],
   );
   const stray = tempFile('stray.json', installation('lab', stockTables(), release('demopos', '3')));
@@ -174,7 +216,7 @@ test('finds files however they were saved, and each of them once', async () => {
   symlinkSync(folder, join(folder, 'north/loop'), 'junction');
   const { fleet } = await surveyFleet([folder, join(folder, 'north/*.json'), join(folder, 'd.txt')]);
   assert.deepEqual(outline(fleet.releases[0]), [['unchanged', 'a.JSON', 'c.json', 'b.json.gz', 'd.txt']]);
-  assert.deepEqual(fleet.unreadable, []);
+  assert.deepEqual([fleet.unreadable, fleet.skipped], [[], [join(folder, 'readme.txt')]]);
 });
 
 test('a file that cannot be read is listed with its cause, and the rest still count', async () => {

@@ -3,9 +3,7 @@ import { normalize } from '../../declaration/normalize.ts';
 import type { Table } from '../../declaration/types.ts';
 import type { Change } from '../../diff/types.ts';
 import { describeRelease } from '../../fleet/release.ts';
-import { isModified } from '../../fleet/survey.ts';
 import type { Release, Survey } from '../../fleet/types.ts';
-import { tallyChanges } from '../words/diff.ts';
 import type { Fact } from '../words/facts.ts';
 import {
   explainBaseline,
@@ -13,9 +11,11 @@ import {
   fleetVerdict,
   INSTALLATION_HEADINGS,
   installationCells,
+  shapeVerdict,
   shortHash,
   tallyInstallations,
   tallyRelease,
+  tallyShape,
 } from '../words/fleet.ts';
 import { htmlDocument } from './document.ts';
 import { changeView, overlay } from './overlay.ts';
@@ -27,7 +27,7 @@ function forDiagram(table: TableView): TableView {
   const columns = table.columns
     .filter(([, , marks, status]) => marks !== '' || status !== '')
     .map(([name, type, marks, status, ordinal]): ColumnView => [name, type, marks, status, ordinal, '', '', '', '']);
-  return { ...table, columns, facts: [] };
+  return { ...table, columns, omittedRows: table.columns.length - columns.length, facts: [] };
 }
 
 function changeGraph(baseline: readonly Table[], tables: readonly Table[], changes: readonly Change[]): Graph {
@@ -47,9 +47,8 @@ function releaseView(release: Release, shapes: Survey['shapes']): ReleaseView {
     summary: `${tallyRelease(release)}. ${explainBaseline(release)}`,
     shapes: release.shapes.map((shape) => ({
       hash: shortHash(shape.schema_hash),
-      kind: shape.change_kind,
-      label: isModified(shape) ? shape.change_kind : 'baseline',
-      tally: tallyInstallations([shape]) + (isModified(shape) ? `; ${tallyChanges(shape.changes)}` : ''),
+      ...shapeVerdict(release, shape),
+      tally: tallyShape(shape),
       installations: shape.installations.map(installationCells),
       changes: shape.changes.map(changeView),
       graph: changeGraph(baseline, tablesOf(shape.schema_hash), shape.changes),

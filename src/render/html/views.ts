@@ -39,7 +39,7 @@ export function tableView(
     sourceName: table.source_name,
     kind: table.kind,
     status,
-    columnCount: rows.length,
+    columnCount: table.columns.length,
     columns: rows.map((row) => columnView(row, marksOf(row.column))),
     facts: tableFacts(table, incoming),
   };

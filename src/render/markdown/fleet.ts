@@ -1,40 +1,41 @@
 import { describeRelease } from '../../fleet/release.ts';
-import { isModified } from '../../fleet/survey.ts';
 import type { Fleet, FleetShape, Release } from '../../fleet/types.ts';
-import { tallyChanges } from '../words/diff.ts';
 import {
   explainBaseline,
   fleetRemarks,
   fleetVerdict,
   INSTALLATION_HEADINGS,
   installationCells,
+  shapeVerdict,
   shortHash,
-  tallyInstallations,
   tallyRelease,
+  tallyShape,
 } from '../words/fleet.ts';
 import { changeTable } from './diff.ts';
 import { code, document, prose, section, table } from './syntax.ts';
 
-function shapeBlocks({ schema_hash, change_kind, installations, changes }: FleetShape): string[] {
-  const rows = installations.map((installation) => installationCells(installation).map(prose));
+function shapeBlocks(release: Release, shape: FleetShape): string[] {
+  const { kind, label } = shapeVerdict(release, shape);
+  if (kind === 'unchanged') return [];
+  const rows = shape.installations.map((installation) => installationCells(installation).map(prose));
   return [
-    `### Shape ${code(shortHash(schema_hash))}: ${change_kind}`,
+    `### Shape ${code(shortHash(shape.schema_hash))}: ${label}`,
     table(INSTALLATION_HEADINGS, rows),
-    changeTable(changes),
+    changeTable(shape.changes),
   ];
 }
 
 function releaseBlocks(release: Release): string[] {
   const rows = release.shapes.map((shape) => [
     code(shortHash(shape.schema_hash)),
-    tallyInstallations([shape]),
-    isModified(shape) ? `**${shape.change_kind}**: ${tallyChanges(shape.changes)}` : 'the baseline',
+    `**${shapeVerdict(release, shape).label}**`,
+    tallyShape(shape),
   ]);
   return [
     `## ${prose(describeRelease(release))}`,
     `${tallyRelease(release)}. ${prose(explainBaseline(release))}`,
-    table(['Shape', 'Installations', 'Result'], rows),
-    ...release.shapes.filter(isModified).flatMap(shapeBlocks),
+    table(['Shape', 'Result', 'Installations'], rows),
+    ...release.shapes.flatMap((shape) => shapeBlocks(release, shape)),
   ];
 }
 

@@ -17,9 +17,10 @@ function tableBlocks(table: Table, incoming?: readonly Relationship[]): string[]
     code(column.source_type),
     prose(columnNotes(column)),
   ]);
+  const spelling = table.source_name === table.name ? '' : `, named ${code(table.source_name)} at the source`;
   return [
     `## ${code(table.name)}`,
-    `A ${prose(tallyTable(table))}, named ${code(table.source_name)} at the source.`,
+    `A ${prose(tallyTable(table))}${spelling}.`,
     markdownTable(['#', 'Column', 'Type', 'Nullable', 'Key', 'Source name', 'Source type', 'Notes'], rows),
     factList(tableFacts(table, incoming)),
   ];

@@ -1,37 +1,35 @@
 import { visible } from '../../common/text.ts';
 import { describeRelease } from '../../fleet/release.ts';
-import { isModified } from '../../fleet/survey.ts';
 import type { Fleet, FleetShape, Release } from '../../fleet/types.ts';
-import { tallyChanges } from '../words/diff.ts';
 import {
   explainBaseline,
   fleetRemarks,
   fleetVerdict,
   installationCells,
+  shapeVerdict,
   shortHash,
-  tallyInstallations,
   tallyRelease,
+  tallyShape,
 } from '../words/fleet.ts';
 import { color } from './color.ts';
 import { PAINT, renderChanges } from './diff.ts';
 import { grid } from './grid.ts';
 
-function renderShape(shape: FleetShape): string {
-  const { schema_hash, change_kind, changes, installations } = shape;
-  const heading = (label: string): string =>
-    `\n  ${color.bold(PAINT[change_kind](label))} ${color.dim(shortHash(schema_hash))}: ${tallyInstallations([shape])}`;
-  if (!isModified(shape)) return `${heading('baseline')}\n`;
+function renderShape(release: Release, shape: FleetShape): string {
+  const { kind, label } = shapeVerdict(release, shape);
+  const heading = `\n  ${color.bold(PAINT[kind](label))} ${color.dim(shortHash(shape.schema_hash))}: ${tallyShape(shape)}\n`;
+  if (kind === 'unchanged') return heading;
   return (
-    `${heading(change_kind)}; ${tallyChanges(changes)}\n` +
-    grid(installations.map(installationCells), '    ', [color.cyan, color.cyan, color.dim, color.dim]) +
-    renderChanges(changes, '    ')
+    heading +
+    grid(shape.installations.map(installationCells), '    ', [color.cyan, color.cyan, color.dim, color.dim]) +
+    renderChanges(shape.changes, '    ')
   );
 }
 
 function renderRelease(release: Release): string {
   return (
     `${color.bold(visible(describeRelease(release)))}: ${tallyRelease(release)}\n` +
-    `  ${color.dim(visible(explainBaseline(release)))}\n${release.shapes.map(renderShape).join('')}\n`
+    `  ${color.dim(visible(explainBaseline(release)))}\n${release.shapes.map((shape) => renderShape(release, shape)).join('')}\n`
   );
 }
 

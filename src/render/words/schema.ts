@@ -52,7 +52,7 @@ export function gapFacts({ withheld, not_collected, notes, tables }: Description
   return [...known([['Withheld', columns.join(', ')]]), ...uncollected, ...noteFacts(notes)];
 }
 
-export const tallyTable = ({ kind, columns }: Table): string => `${kind}, ${counted(columns.length, 'column')}`;
+export const tallyTable = ({ kind, columns }: Table): string => `${kind} of ${counted(columns.length, 'column')}`;
 
 /** `incoming` are the relationships that end at the table. */
 export function tableFacts(table: Table, incoming: readonly Relationship[] = []): Fact[] {

@@ -3,7 +3,7 @@ import { counted, html } from './dom.ts';
 import type { ColumnView, Status, TableView } from './model.ts';
 import { sign } from './parts.ts';
 
-// These match styles.css.
+// These match styles/diagram.css.
 const HEAD = 30;
 const ROW = 21;
 const CHARACTER = 7.25;
@@ -55,7 +55,7 @@ export function tableBox(
     marks,
     status,
   ]);
-  const hidden = table.columnCount - rows.length;
+  const hidden = table.columns.length + (table.omittedRows ?? 0) - rows.length;
   const element = html(
     href ? 'a' : 'div',
     { class: `box ${table.status}`, ...(href && { href }) },

@@ -23,9 +23,11 @@ export interface TableView {
   sourceName: string;
   kind: string;
   status: Status;
-  /** More than `columns` has, where only a diagram needs the table. */
   columnCount: number;
+  /** In a diff, these include the columns that are gone. */
   columns: ColumnView[];
+  /** How many are left out of `columns`, where only a diagram needs the table. */
+  omittedRows?: number;
   facts: Fact[];
 }
 
