@@ -42,7 +42,9 @@ function toFailure(error: unknown, argv: readonly string[]): SchemasnapError {
 
 /** Shows any error as one message, with no stack trace, and sets the exit code. */
 export async function reportFailure(error: unknown, argv: readonly string[]): Promise<void> {
-  const { kind, code, message } = toFailure(error, argv);
+  const { kind, code, message: given } = toFailure(error, argv);
+  // oclif wraps whatever a flag's parser throws, on three lines and with a tab.
+  const message = given.replace(/^Parsing (--\S+) \n\t(.*)\n.*$/s, '$1: $2');
   process.exitCode = EXIT_CODES[kind];
   const tellPeople = (): void =>
     tell(`${stderrColor.red.bold('error:')} ${message.split('\n').map(visible).join('\n')}`);

@@ -7,31 +7,36 @@ import { errorCode, SchemasnapError } from '../common/errors.ts';
 import { reportFailure } from './failure.ts';
 
 const isWord = (argument: string): boolean => /^[a-z][a-z-]*$/i.test(argument);
+const isHelpFlag = (argument: string): boolean => argument === '-h' || argument === '--help';
 
-/** Whether the arguments start with a command or a topic, or ask for help or the version. */
+/** Whether the arguments start with a command, or ask for help or the version. */
 function isRoutable(config: Config, [first, second]: string[]): boolean {
-  if (first === undefined || /^(-h|--help|--version)$/.test(first) || config.findCommand(first)) return true;
+  if (first === undefined || first === '--version' || isHelpFlag(first) || config.findCommand(first)) return true;
+  // Given a topic and other flags, oclif shows help and exits 0, which would pass a CI step that checked nothing.
   return (
     config.findTopic(first) !== undefined &&
-    (second === undefined || second.startsWith('-') || config.findCommand(`${first}:${second}`) !== undefined)
+    (second === undefined || isHelpFlag(second) || config.findCommand(`${first}:${second}`) !== undefined)
   );
 }
 
 /** Only the leading words reach the "did you mean" plugin: it repeats what it is given, and a source may hold a password. */
 async function refuseUnknownCommand(config: Config, argv: string[]): Promise<void> {
-  const words = argv.slice(0, config.findTopic(argv[0]!) ? 2 : 1);
-  if (words.every(isWord) && process.stdin.isTTY && !argv.includes('--json')) {
+  const topic = config.findTopic(argv[0]!)?.name;
+  const words = argv.slice(0, topic ? 2 : 1);
+  const commands = config.commandIDs.map((id) => id.replace(':', ' '));
+  const refusal = (what: string): SchemasnapError =>
+    new SchemasnapError('input', 'usage', `${what} "schemasnap --help" lists the commands.`);
+  if (!words.every(isWord)) {
+    const choices = commands.filter((name) => name.startsWith(`${topic} `)).map((name) => `"${name}"`);
+    throw refusal(topic ? `Start with ${choices.join(' or ')}.` : 'The command comes first.');
+  }
+  // The plugin asks on standard output, and then runs the command itself, which can't show help.
+  if (process.stdin.isTTY && process.stdout.isTTY && !argv.includes('--json') && !argv.some(isHelpFlag)) {
     await config.runCommand(words.join(':'), argv.slice(words.length));
     return;
   }
   const { didYouMean } = await import('../common/suggest.ts');
-  const typed = words.every(isWord) ? words.join(' ') : '';
-  const suggestion = didYouMean(
-    typed,
-    config.commandIDs.map((id) => id.replace(':', ' ')),
-  );
-  const what = typed ? `"${typed}" is not a command.${suggestion}` : 'The command comes first.';
-  throw new SchemasnapError('input', 'usage', `${what} "schemasnap --help" lists them.`);
+  throw refusal(`"${words.join(' ')}" is not a command.${didYouMean(words.join(' '), commands)}`);
 }
 
 /** `sourceCommands` is the folder of commands to run instead of the built ones. */

@@ -6,6 +6,7 @@ import { tellNotes } from '../cli/output.ts';
 import { showProgress } from '../cli/progress.ts';
 import { SchemasnapError } from '../common/errors.ts';
 import { readBytes } from '../files/read.ts';
+import { expandWildcards } from '../files/wildcards.ts';
 import { isVerified, renderVerifications, verificationChecks } from '../render/terminal/verify.ts';
 import { Verifier } from '../vectors/verify-files.ts';
 
@@ -31,13 +32,13 @@ export default class Verify extends BaseCommand {
 
   async run(): Promise<void> {
     const { argv, flags } = await this.parse(Verify);
+    if (flags.bytes !== undefined && expandWildcards(argv.map(String)).length > 1)
+      throw new SchemasnapError('input', 'usage', '--bytes goes with one file. Name only the one that they belong to.');
     const verifier = new Verifier({
       layout: flags.layout,
       bytes: flags.bytes === undefined ? undefined : await readBytes(flags.bytes),
     });
     const results = await forEachFile(argv, flags.json, async (file, isOneOfMany) => {
-      if (isOneOfMany && flags.bytes !== undefined)
-        throw new SchemasnapError('input', 'usage', '--bytes goes with one file.');
       showProgress('Verifying');
       const { result, notes } = await verifier.verifyFile(file);
       tellNotes(notes, isOneOfMany ? file : undefined);

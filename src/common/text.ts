@@ -1,5 +1,8 @@
+import { redact } from './redact.ts';
+
 const UNPRINTABLE = /[\p{Cc}\p{Cs}\p{Bidi_Control}\u2028\u2029\ufeff]/gu;
 const MAX_QUOTED_LENGTH = 80;
+const MAX_REDACTED_LENGTH = 1024;
 
 export function unicodeEscape(unit: string): string {
   return `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
@@ -10,9 +13,10 @@ export function visible(text: string): string {
   return /[^ -~]/.test(text) ? text.replace(UNPRINTABLE, unicodeEscape) : text;
 }
 
-/** A user's value, as a message shows it. */
+/** A user's value, as a message shows it. A flag that lacks its value takes the source instead, so secrets are masked. */
 export function quoted(text: string): string {
-  return `"${visible(text.length > MAX_QUOTED_LENGTH ? `${text.slice(0, MAX_QUOTED_LENGTH)}…` : text)}"`;
+  const safe = /[:=]/.test(text) ? redact(text.slice(0, MAX_REDACTED_LENGTH)) : text;
+  return `"${visible(safe.length > MAX_QUOTED_LENGTH ? `${safe.slice(0, MAX_QUOTED_LENGTH)}…` : safe)}"`;
 }
 
 /** Thousands separators, without the cost of loading Intl. */

@@ -17,6 +17,8 @@ test('wrong usage exits 2 and never shows a password, under --json and DEBUG too
     ['discover', 'a', '--token=hunter2'],
     ['discover', 'a', '-phunter2'],
     ['diff', 'a', '--fail-on', URL_WITH_PASSWORD],
+    ['hash', '--layout', URL_WITH_PASSWORD],
+    ['diff', 'vectors/basic.json', '--ignore', 'Server=till;Password=hunter2'],
     ['validate', URL_WITH_PASSWORD],
     ['verify', 'Server=till;Password=hunter2'],
     ['hash', 'postgers://pos:hunter2@127.0.0.1/pos'],
@@ -68,4 +70,21 @@ test('help, the version and shell completion work', async () => {
     env: { SCHEMASNAP_CACHE_DIR: tempFolder() },
   });
   assert.deepEqual([code, stdout.includes('bash_setup')], [0, true]);
+});
+
+test("a flag's own error is one clean line", async () => {
+  const { stderr } = await schemasnap(['hash', 'a', '--layout', 'omit-zeros']);
+  assert.equal(stderr, 'error: --layout: "omit-zeros" is not a layout switch. Did you mean "omit-zero"?\n');
+});
+
+test('a step that would check nothing never passes', async () => {
+  for (const [args, message] of [
+    [['vectors', '--producer', 'agent'], /Start with "vectors add" or "vectors check"/],
+    [['vectors', 'check', '--producer', ''], /The producer is empty/],
+    [['verify', 'vectors/b*.json', '--bytes', 'vectors/basic.canonical'], /^error: --bytes goes with one file.*\n$/],
+  ]) {
+    const { code, stderr } = await schemasnap(args);
+    assert.equal(code, 2);
+    assert.match(stderr, message);
+  }
 });
