@@ -9,6 +9,7 @@ import {
   statSync,
   writeFileSync,
 } from 'node:fs';
+import { setImmediate } from 'node:timers/promises';
 import { fileFailure } from './errors.ts';
 import { isGzipName } from './read.ts';
 
@@ -54,13 +55,18 @@ export async function writeFileAtomically(path: string, content: Content, mode?:
     content = gzipSync(Buffer.concat(Array.from(piecesOf(content), (piece) => Buffer.from(piece))));
   }
   // With a listener, Ctrl-C can't end the process while the temporary file exists.
-  const hold = (): void => {};
+  let interrupt: NodeJS.Signals | undefined;
+  const hold = (signal: NodeJS.Signals): void => void (interrupt = signal);
   for (const signal of INTERRUPTS) process.on(signal, hold);
   try {
     replaceFile(path, content, mode);
   } catch (error) {
     throw fileFailure(error, path, 'write');
   } finally {
+    // Signals arrive in the event loop's poll phase, and only the second turn is sure to follow one.
+    await setImmediate();
+    await setImmediate();
     for (const signal of INTERRUPTS) process.off(signal, hold);
+    if (interrupt && process.listenerCount(interrupt) === 0) process.kill(process.pid, interrupt);
   }
 }

@@ -144,3 +144,13 @@ test('Ctrl-C at any moment leaves the old file or the whole new one', linux, asy
     assert.ok([0, 200].includes(JSON.parse(readFileSync(join(cwd, 'out.json'))).tables.length));
   }
 });
+
+test('Ctrl-C during a write ends the command once the file is whole', linux, () => {
+  const file = join(tempFolder(), 'out.txt');
+  const script = `import { writeFileAtomically } from '${new URL('../../src/files/write.ts', import.meta.url).href}';
+    function* pieces() { yield 'a'; process.kill(process.pid, 'SIGINT'); yield 'b'; }
+    await writeFileAtomically(process.argv[1], pieces());
+    console.log('carried on');`;
+  const { signal, stdout } = spawnSync(process.execPath, ['--input-type=module', '-e', script, file]);
+  assert.deepEqual([signal, stdout.toString(), readFileSync(file, 'utf8')], ['SIGINT', '', 'ab']);
+});
