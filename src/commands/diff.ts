@@ -49,7 +49,11 @@ export default class DiffCommand extends BaseCommand {
     if (old) tellNotes(old.notes, old.label);
     tellNotes(next.notes, next.label);
 
-    const result = diff(old && old.declaration, next.declaration, { layout: flags.layout, ignore: flags.ignore });
+    const result = diff(old && old.declaration, next.declaration, {
+      layout: flags.layout,
+      ignore: flags.ignore,
+      labels: { old: old?.label, next: next.label },
+    });
     const fails = {
       breaking: result.change_kind === 'breaking',
       change: !old || result.changes.length > 0,

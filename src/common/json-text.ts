@@ -2,6 +2,7 @@
 import { printParseErrorCode, visit } from 'jsonc-parser';
 import { SchemasnapError } from './errors.ts';
 import { pointerSegment } from './json-pointer.ts';
+import { unicodeEscape } from './text.ts';
 
 export const MAX_DEPTH = 64;
 
@@ -90,7 +91,12 @@ function adviceFor(fault: string, text: string, offset: number): string {
   if (offset >= text.length) return 'It ends too early. Get the whole file.';
   if (text.slice(offset, offset + 2).includes('\0'))
     return 'It has NUL bytes, as UTF-16 without a byte order mark does. Save it as UTF-8.';
-  return SYNTAX_ADVICE[fault] ?? 'Something else stands here. Check for text without straight double quotes around it.';
+  if (/[\p{Z}\p{Cf}]/u.test(text[offset]!))
+    return `An invisible character, ${unicodeEscape(text[offset]!)}, stands here, as in text pasted from a web page or an email. Remove each one.`;
+  return (
+    SYNTAX_ADVICE[fault] ??
+    'Something else stands here. Text needs straight double quotes around it, and true, false and null are lowercase.'
+  );
 }
 
 export function findSyntaxFault(text: string): SyntaxFault {

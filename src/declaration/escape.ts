@@ -1,5 +1,9 @@
+import { SchemasnapError } from '../common/errors.ts';
 import { unicodeEscape } from '../common/text.ts';
 import type { Layout } from './layout.ts';
+
+// Each escape takes some 20 bytes of heap while it is replaced.
+const MAX_LENGTH = 16 * 2 ** 20;
 
 /** What the layout escapes and `JSON.stringify` doesn't. In JSON, these occur only inside strings. */
 function extraUnits(layout: Layout): string {
@@ -24,5 +28,14 @@ export function escaperFor(layout: Layout): (json: string) => string {
     return escape === '\\"' ? '\\u0022' : escape.length > 2 ? dotnetStyle(escape) : escape;
   };
   const escapeUnit = isDotnet ? (unit: string): string => dotnetStyle(unicodeEscape(unit)) : unicodeEscape;
-  return (json) => (json.includes('\\') ? json.replace(/\\(?:u....|.)/g, respell) : json).replace(extra, escapeUnit);
+  return (json) => {
+    if (json.length > MAX_LENGTH) {
+      throw new SchemasnapError(
+        'input',
+        'too-large',
+        'One table, or the source, takes more than the limit of 16 MiB to hash. Check that it is the right file.',
+      );
+    }
+    return (json.includes('\\') ? json.replace(/\\(?:u....|.)/g, respell) : json).replace(extra, escapeUnit);
+  };
 }

@@ -3,11 +3,13 @@ import { LIMITS } from './limits.ts';
 
 const PLAIN_NAME = /^[a-z0-9_$]{1,63}$/;
 const MAY_COMPOSE = /[^\0-\u02ff]/;
+// Normalizing a run of marks takes quadratic time. No valid name has room for this many.
+const ENDLESS_MARKS = /\p{M}{64}/u;
 // Go's unicode.IsSpace. Unlike trim(), it takes U+0085 and leaves U+FEFF.
 const SPACE = /\p{White_Space}/u;
 
 export function nfc(name: string): string {
-  return MAY_COMPOSE.test(name) ? name.normalize() : name;
+  return MAY_COMPOSE.test(name) && !ENDLESS_MARKS.test(name) ? name.normalize() : name;
 }
 
 /** Go's lowercasing: one code point at a time, so these two don't get JavaScript's special cases. */

@@ -12,6 +12,7 @@ import type { Declaration } from './types.ts';
 import { checkEnvelope } from './validation/envelope.ts';
 import { toFinding, type Fault, type Finding, type FindingCode, type Report } from './validation/findings.ts';
 import { sizeFaults } from './validation/sizes.ts';
+import { mergeSlips } from './validation/slips.ts';
 import { checkStructure } from './validation/structure.ts';
 import { checkTables } from './validation/tables.ts';
 import { unstorable } from './validation/text.ts';
@@ -29,7 +30,7 @@ export interface FileValidation {
   findings: Finding[];
 }
 
-function hashFault(declaration: Declaration, layout: Layout): Fault[] {
+function hashFault(declaration: Declaration, layout: Layout, hasFaults: boolean): Fault[] {
   try {
     const computed = hash(declaration, layout);
     if (computed === declaration.schema_hash) return [];
@@ -37,7 +38,7 @@ function hashFault(declaration: Declaration, layout: Layout): Fault[] {
     return [{ code: 'hash-mismatch', path: '/schema_hash', message }];
   } catch (error) {
     // What leaves the digest undefined has a finding of its own.
-    if (error instanceof SchemasnapError) return [];
+    if (error instanceof SchemasnapError && hasFaults) return [];
     throw error;
   }
 }
@@ -71,9 +72,9 @@ function examine(value: unknown, layout: Layout, spellingFaults: Fault[] = []): 
   checkEnvelope(declaration, report);
   checkTables(declaration.tables, report);
   for (const fault of sizeFaults(declaration.tables)) faults.push(fault);
-  if (!unhashable && !faulty.has('/schema_hash')) faults.push(...hashFault(declaration, layout));
+  if (!unhashable && !faulty.has('/schema_hash')) faults.push(...hashFault(declaration, layout, faults.length > 0));
 
-  const findings = faults.map((fault) => toFinding(escalate(fault, value), declaration));
+  const findings = mergeSlips(faults).map((fault) => toFinding(escalate(fault, value), declaration));
   return unhashable ? { findings } : { findings, declaration };
 }
 

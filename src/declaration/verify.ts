@@ -1,7 +1,7 @@
 import { canonicalize, hash, sha256 } from './canonical.ts';
 import { firstDifference, type ByteDifference } from './explain/difference.ts';
 import { explain, type Explanation } from './explain/explain.ts';
-import { searchLayout, undecidedSwitches } from './explain/search.ts';
+import { claimsOf, searchLayout, undecidedSwitches } from './explain/search.ts';
 import type { Layout, Switch } from './layout.ts';
 import type { Declaration } from './types.ts';
 
@@ -52,7 +52,7 @@ export interface CommonLayout {
 
 /** Looks for the one layout that gives each declaration its claimed digest. `likely` holds switches found so far. */
 export function findCommonLayout(declarations: readonly Declaration[], likely: Layout = []): CommonLayout {
-  const claims = declarations.map((shape) => ({ shape, digest: shape.schema_hash }));
+  const claims = claimsOf(declarations);
   const { layout } = searchLayout(claims, [likely]);
   return { layout, undecided: layout ? undecidedSwitches(claims, layout) : [] };
 }

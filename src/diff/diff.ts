@@ -1,3 +1,4 @@
+import { about } from '../common/errors.ts';
 import { compareBytes, counted } from '../common/text.ts';
 import { canonicalPieces, hash, sha256 } from '../declaration/canonical.ts';
 import type { Layout } from '../declaration/layout.ts';
@@ -16,6 +17,8 @@ export interface DiffOptions {
   layout?: Layout;
   /** Changes to leave out, as `RULE` or `RULE:TABLE_GLOB`. */
   ignore?: readonly string[];
+  /** What an error calls each side. */
+  labels?: { old?: string; next?: string };
 }
 
 function findChanges(old: Shape, next: Shape): Change[] {
@@ -64,9 +67,10 @@ function prepare(given: Shape, layout: Layout): { shape: Shape; digest: string }
 }
 
 /** Classifies the change from `old` to `next`. Breaking changes come first. */
-export function diff(old: Shape | null, next: Shape, { layout = [], ignore = [] }: DiffOptions = {}): Diff {
+export function diff(old: Shape | null, next: Shape, { layout = [], ignore = [], labels }: DiffOptions = {}): Diff {
   const isIgnored = ignoreMatcher(ignore);
-  const [before, after] = [old && prepare(old, layout), prepare(next, layout)];
+  const before = old && about(labels?.old ?? 'The old shape', () => prepare(old, layout));
+  const after = about(labels?.next ?? 'The new shape', () => prepare(next, layout));
   const hashes = { from_hash: before && before.digest, to_hash: after.digest };
   if (!before) return { change_kind: 'initial', ...hashes, changes: [] };
   if (hashes.from_hash === hashes.to_hash) return { change_kind: 'unchanged', ...hashes, changes: [] };

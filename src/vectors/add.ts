@@ -7,7 +7,7 @@ import { parseDeclaration } from '../declaration/parse.ts';
 import { fileFailure } from '../files/errors.ts';
 import { readBytes, readText } from '../files/read.ts';
 import { writeFileAtomically } from '../files/write.ts';
-import { readSums, writeSums } from './sums.ts';
+import { readSums, writeSum } from './sums.ts';
 
 export interface AddOptions {
   /** The file's own name, by default. */
@@ -61,6 +61,6 @@ export async function addVector(
   }
   await writeFileAtomically(file, text);
   await writeFileAtomically(canonicalFile, bytes);
-  await writeSums(folder, sums.set(basename(canonicalFile), digest));
+  await writeSum(folder, basename(canonicalFile), digest);
   return { name, file, schema_hash: digest, claimed: declaration.schema_hash };
 }

@@ -10,6 +10,11 @@ import { readSums } from './sums.ts';
 
 export const PRODUCER_TIMEOUT_SECONDS = 60;
 
+const ALTERED_PIN =
+  "The .canonical file doesn't have the expected digest. Restore it: an editor or a checkout may have altered it.";
+const ODD_PIN =
+  'Your program agrees with schemasnap, and the vector does not. "The producer" below is whatever made the vector.';
+
 export interface VectorResult extends Explanation {
   name: string;
   file: string;
@@ -46,21 +51,20 @@ function judge(
 
   const rightBytes = pinned.bytes ?? (ours.digest === pinned.digest ? ours.bytes : undefined);
   const difference = rightBytes && product.bytes && firstDifference(rightBytes, product.bytes);
+  const failure = { passed: false, ...digests, difference };
+  if (!isPinSound) return { ...failure, explained_by: null, explanation: [ALTERED_PIN] };
+
   // Whichever of the two departs from our own digest is the one to explain.
-  const odd = product.digest === ours.digest ? pinned : product;
-  const reasons: Explanation = isPinSound
-    ? explain({ shape: vector.declaration, digest: odd.digest }, layout)
-    : {
-        explained_by: null,
-        explanation: [
-          "The .canonical file doesn't have the expected digest. Restore it: an editor or a checkout may have altered it.",
-        ],
-      };
-  return { passed: false, ...digests, ...reasons, difference };
+  const isPinOdd = product.digest === ours.digest;
+  const reasons = explain({ shape: vector.declaration, digest: (isPinOdd ? pinned : product).digest }, layout);
+  if (isPinOdd && producer !== undefined) reasons.explanation.unshift(ODD_PIN);
+  return { ...failure, ...reasons };
 }
 
 /** Checks each vector in a folder, against our encoder or against another program. */
 export async function checkVectors(folder: string, options: VectorOptions = {}): Promise<VectorResult[]> {
+  if (options.producer?.trim() === '')
+    throw new SchemasnapError('input', 'usage', 'The producer is empty. Give the command line of your program.');
   const sums = await readSums(folder);
   const results: VectorResult[] = [];
   for (const name of vectorNames(folder, sums)) {

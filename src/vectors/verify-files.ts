@@ -2,6 +2,7 @@ import { about } from '../common/errors.ts';
 import { locatePointers, type Position } from '../common/json-text.ts';
 import { parseJson } from '../common/json.ts';
 import type { Note } from '../common/notes.ts';
+import { claimsOf, explainsAll } from '../declaration/explain/search.ts';
 import { toDeclaration } from '../declaration/parse.ts';
 import type { Declaration } from '../declaration/types.ts';
 import {
@@ -46,10 +47,11 @@ export class Verifier {
   /** `undefined` if every file matched. */
   commonLayout(): CommonLayout | undefined {
     if (this.#mismatches.length === 0) return undefined;
-    if (this.#mismatches.some(({ explained_by }) => !explained_by)) return { layout: null, undecided: [] };
-    return findCommonLayout(
-      [...this.#evidence.values()],
-      [...new Set(this.#mismatches.flatMap(({ explained_by }) => explained_by!))],
-    );
+    const declarations = [...this.#evidence.values()];
+    const found = [...new Set(this.#mismatches.flatMap(({ explained_by }) => explained_by ?? []))];
+    // A search that failed on one file would fail on all, but a small file's layout may fit a large one that ran out of time.
+    const isHopeless =
+      this.#mismatches.some(({ explained_by }) => !explained_by) && !explainsAll(claimsOf(declarations), found);
+    return isHopeless ? { layout: null, undecided: [] } : findCommonLayout(declarations, found);
   }
 }

@@ -51,6 +51,8 @@ const CASES = [
   ['unknown-field', 'document', '/restaurant_id', ({ d }) => (d.restaurant_id = 1)],
   ['unknown-field', 'document', '/source/password', ({ d }) => (d.source.password = 'hunter2')],
   ['unknown-field', 'document', `${C}/pg~1type`, ({ c }) => (c['pg/type'] = 'text')],
+  ['unknown-field', 'document', `${C}/Nullable`, ({ c }) => delete Object.assign(c, { Nullable: false }).nullable],
+  ['unknown-field', 'document', `${T}/indices`, ({ t }) => delete Object.assign(t, { indices: [] }).indexes],
   ['wrong-type', 'document', '/tables', ({ d }) => (d.tables = {})],
   ['wrong-type', 'document', '/tables/1', ({ d }) => (d.tables[1] = null)],
   ['wrong-type', 'document', `${C}/nullable`, ({ c }) => (c.nullable = 'yes')],
@@ -259,9 +261,22 @@ test('credential names are whole words, in columns that can hold one', () => {
     'pwd2',
     'passwordhash',
     'client_secret',
+    'usrpwd',
+    'smtp_pass',
+    'credenciales',
   ])
     assert.ok(isFlagged(name), name);
-  for (const name of ['passenger', 'secretary', 'clave', 'token_number', 'key', 'bypass', 'secretaria'])
+  for (const name of [
+    'passenger',
+    'secretary',
+    'clave',
+    'token_number',
+    'key',
+    'bypass',
+    'day_pass',
+    'credencial',
+    'secretaria',
+  ])
     assert.ok(!isFlagged(name), name);
   assert.ok(isFlagged('password', 'bytes'));
   assert.ok(!isFlagged('password_changed_at', 'datetime'));
@@ -275,6 +290,10 @@ test('credentials in text are told from prose about them', () => {
     'default password: hunter',
     '{"api_key": "abc"}',
     'Data Source=.\\POS;Initial Catalog=sr',
+    'Server=till;Port=3306;Database=pos',
+    'Database=pos;Server=till',
+    'host=till port=5432 dbname=pos',
+    'Provider=VFPOLEDB;Data Source=C:\\pos',
     'postgres://till/pos',
     'https://a:b@host/',
     'Bearer abcdef0123456789',
@@ -289,4 +308,31 @@ test('credentials in text are told from prose about them', () => {
   ];
   for (const text of secrets) assert.ok(holdsCredential(text), text);
   for (const text of prose) assert.ok(!holdsCredential(text), text);
+});
+
+test('a NUL stops the document even behind an undeclared table', () => {
+  const target = { referenced_table: 'gone', referenced_columns: ['a\0'] };
+  assert.deepEqual(summary(validate(broken(({ t }) => Object.assign(t.foreign_keys[0], target)))), [
+    ['nul-character', 'document', `${T}/foreign_keys/0/referenced_columns/0`],
+    ['undeclared-table', 'object', `${T}/foreign_keys/0/referenced_table`],
+  ]);
+});
+
+test('a space pasted from a web page is named', () => {
+  const [{ message, position }] = validateJson(sampleText.replace('  ', '\u00a0 ')).findings;
+  assert.match(message, /invisible character, \\u00a0/);
+  assert.deepEqual(position, { line: 2, column: 1 });
+});
+
+test('a name of endless marks is merely invalid', () => {
+  const findings = validate(broken(({ c }) => (c.name = `a${'\u0301\u0316'.repeat(500_000)}`)));
+  assert.deepEqual(summary(findings), [['invalid-name', 'object', `${C}/name`]]);
+});
+
+test('a table too large to hash is refused, and never passes unchecked', () => {
+  const long = broken(({ c }) => (c.source_type = '\\'.repeat(9_000_000)));
+  assert.throws(() => hash(long), { code: 'too-large' });
+  assert.deepEqual(summary(validate(long)), [['text-too-long', 'object', `${C}/source_type`]]);
+  const indexes = many(170_000, (name) => ({ name: name.padEnd(63, '_'), columns: ['id'], unique: false }));
+  assert.throws(() => validate(broken(({ t }) => (t.indexes = indexes))), { code: 'too-large' });
 });

@@ -268,3 +268,14 @@ test('unchanged exactly when the digests are equal, and a rule explains every di
     { ...SEEDED, numRuns: 2000 },
   );
 });
+
+test('of two columns that went, the withheld one is the one that a backend refuses', () => {
+  const old = withColumns(['a', 'b', column('password', { type: 'string' })]);
+  assert.deepEqual(
+    diff(old, withColumns(['a'], { withheld_columns: 1 })).changes.map((change) => [change.rule, change.column]),
+    [
+      ['column-removed', 'b'],
+      ['column-withheld', 'password'],
+    ],
+  );
+});

@@ -145,3 +145,21 @@ test('discover writes a result past the limits, and exits 1', async () => {
   assert.deepEqual([code, json.tables.length], [1, 501]);
   assert.match(stderr, /501 tables are past the limit of 500/);
 });
+
+test('diff names the side that has no digest', async () => {
+  const folder = tempFolder({ 'good.json': unsealed([]), 'bad.json': unsealed([table('t'), table('t')]) });
+  for (const sides of [
+    ['good.json', 'bad.json'],
+    ['bad.json', 'good.json'],
+  ])
+    assert.match((await schemasnap(['diff', ...sides], { cwd: folder })).stderr, /^error: bad.json: The table "t"/);
+});
+
+test("a bracket in a folder's name is not a wildcard", async () => {
+  const folder = tempFolder({ 'tills [2026]/a.json': declaration([]) });
+  const { json } = await schemasnap(['hash', 'tills [2026]/*.json', '--json'], { cwd: folder });
+  assert.deepEqual(
+    json.map(({ file }) => file),
+    [join('tills [2026]', 'a.json')],
+  );
+});

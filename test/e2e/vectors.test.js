@@ -6,7 +6,7 @@ import { pathToFileURL } from 'node:url';
 import { ROOT, schemasnap } from '../support/cli.js';
 import { declaration, table } from '../support/declarations.js';
 import { tempFile, tempFolder } from '../support/files.js';
-import { naiveBytes } from '../support/naive-encoder.js';
+import { naiveBytes, naiveDigest } from '../support/naive-encoder.js';
 
 const sample = declaration([table('año')]);
 const check = (...args) => schemasnap(['vectors', 'check', ...args], { cwd: tempFolder() });
@@ -97,4 +97,20 @@ test('vectors add pins a declaration, and replaces another only when forced', as
   assert.deepEqual(readFileSync(join(folder, 'till.canonical')), naiveBytes(sample));
   assert.equal((await add(declaration([]), '--force')).code, 0);
   assert.equal((await check(folder)).code, 0);
+});
+
+test('vectors add keeps the comments of SHA256SUMS', async () => {
+  const folder = tempFolder({ SHA256SUMS: `# From release 9\r\n${'f'.repeat(64)} *till.canonical\r\n# End\r\n` });
+  await schemasnap(['vectors', 'add', tempFile('till.json', sample), folder, '--force']);
+  assert.equal(
+    readFileSync(join(folder, 'SHA256SUMS'), 'utf8'),
+    `# From release 9\n${sample.schema_hash}  till.canonical\n# End\n`,
+  );
+});
+
+test("a producer is not blamed for its vector's layout", async () => {
+  const folder = tempFolder({ 'a.json': { ...sample, schema_hash: naiveDigest(sample, ['ascii-escape']) } });
+  const [result] = failures(await check(folder, '--json', '--producer', producer('naiveDigest(input)')));
+  assert.deepEqual(result.explained_by, ['ascii-escape']);
+  assert.match(result.explanation[0], /Your program agrees with schemasnap/);
 });

@@ -1,6 +1,7 @@
 import { pointerKeys, valueAt } from '../../common/json-pointer.ts';
 import { pointerAtOffset } from '../../common/json-text.ts';
 import { quoted } from '../../common/text.ts';
+import { nfc } from '../names.ts';
 
 const CONTEXT_BYTES = 32;
 const NOUNS: Record<string, string> = {
@@ -42,7 +43,7 @@ function describePlace(path: string, expected: unknown, actual: unknown): string
     const noun = NOUNS[keys[depth]!];
     if (!noun || typeof name !== 'string') return [...parts, keys.slice(depth).join('.')].join(', ');
     parts.push(`${noun} ${quoted(name)}`);
-    if (typeof theirs === 'string' && theirs.normalize() !== name.normalize())
+    if (typeof theirs === 'string' && nfc(theirs) !== nfc(name))
       return `${parts.join(', ')}, where the producer has ${quoted(theirs)}`;
     depth++;
   }

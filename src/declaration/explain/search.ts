@@ -1,6 +1,6 @@
 import { hash } from '../canonical.ts';
 import { contradiction, SWITCHES, type Layout, type Switch } from '../layout.ts';
-import type { Shape } from '../types.ts';
+import type { Declaration, Shape } from '../types.ts';
 import { createDigester } from './digester.ts';
 
 export const SEARCH_SECONDS = 10;
@@ -10,6 +10,9 @@ export interface Claim {
   shape: Shape;
   digest: string;
 }
+
+export const claimsOf = (declarations: readonly Declaration[]): Claim[] =>
+  declarations.map((shape) => ({ shape, digest: shape.schema_hash }));
 
 export interface Search {
   /** The smallest set of switches that gives every claimed digest. */

@@ -1,8 +1,8 @@
 import { quoted } from '../../common/text.ts';
-import { canonicalSpelling, nfc } from '../names.ts';
+import { nfc } from '../names.ts';
 import type { ForeignKey, Replication, Table, UniqueKey } from '../types.ts';
 import type { Report } from './findings.ts';
-import { nameProblem } from './text.ts';
+import { likelySpelling, nameProblem, unstorable } from './text.ts';
 
 /** The column names of each table, in NFC. */
 export type Declared = ReadonlyMap<string, ReadonlySet<string>>;
@@ -14,13 +14,16 @@ interface Scope {
 }
 
 function advice(name: string, known: { has(name: string): boolean }, otherwise: string): string {
-  const spelled = canonicalSpelling(name);
+  const spelled = likelySpelling(name);
   return known.has(spelled) ? `Use its canonical name, ${quoted(spelled)}.` : otherwise;
 }
 
 function checkReference(name: string, path: string, { table, columns, report }: Scope): void {
-  // Where columns or their names are missing, that is the cause, and it is reported already.
-  if (columns.has(name) || columns.size === 0 || columns.has('')) return;
+  if (columns.has(name)) return;
+  const problem = unstorable('The name', name);
+  if (problem) return report(problem[0], path, problem[1]);
+  // Where a table, its columns or their names are missing, that is the cause, and it is reported already.
+  if (columns.size === 0 || columns.has('')) return;
   report(
     'undeclared-column',
     path,
@@ -68,8 +71,12 @@ function checkKeyList(keys: readonly UniqueKey[] | null, path: string, noun: str
 function checkTarget(key: ForeignKey, path: string, declared: Declared, report: Report): void {
   const table = nfc(key.referenced_table);
   const columns = declared.get(table);
-  if (columns) checkReferences(key.referenced_columns, `${path}/referenced_columns`, { table, columns, report });
-  else if (!declared.has('')) {
+  checkReferences(key.referenced_columns, `${path}/referenced_columns`, {
+    table,
+    columns: columns ?? new Set(),
+    report,
+  });
+  if (!columns && !declared.has('')) {
     report(
       'undeclared-table',
       `${path}/referenced_table`,

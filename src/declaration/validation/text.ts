@@ -32,9 +32,12 @@ export function textProblem(field: string, text: string | null | undefined, limi
   return undefined;
 }
 
+/** The canonical name that was probably meant. Only its start matters, however long it is. */
+export const likelySpelling = (name: string): string => canonicalSpelling(name.slice(0, LIMITS.sourceTextBytes));
+
 export function nameProblem(name: string): Problem | undefined {
   if (isCanonicalName(name)) return undefined;
-  const spelled = canonicalSpelling(name);
+  const spelled = likelySpelling(name);
   const rule =
     name === ''
       ? 'is empty'
