@@ -16,7 +16,9 @@ export async function fetchStatus(connection: Connection, restaurantId?: string)
   const reply = await send({ ...connection, url: url.href }, { route: ROUTE });
 
   if (reply.status !== 200) {
-    const kind = failureKind(reply.status);
+    // A failure must not read as a conflict, or as the answer no, which for `status` is a conflict too.
+    const usual = failureKind(reply.status);
+    const kind = usual === 'rejected' || usual === 'conflict' ? 'input' : usual;
     const advice =
       kind === 'denied'
         ? 'Give the admin token in --token-file or SCHEMASNAP_TOKEN.'

@@ -3,6 +3,7 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, test } from 'node:test';
 import { gzipSync } from 'node:zlib';
+import * as library from '../../dist/index.js';
 import { hash, seal } from '../../src/declaration/canonical.ts';
 import { validate } from '../../src/declaration/validate.ts';
 import { schemasnap } from '../support/cli.js';
@@ -317,6 +318,13 @@ describe("a backend's text", SIDE_BY_SIDE, () => {
   }
 });
 
+test('the library posts a declaration, bare or as discover gives it', async () => {
+  using server = await scriptedServer([answer(409), acknowledge()]);
+  const options = { url: server.url, token: TOKEN, rediscover: () => library.discover(CLEAN_FILE) };
+  const { result, declaration: held } = await library.post(declaration([table('stale')]), options);
+  assert.deepEqual([result.status, held, server.requests.length], ['accepted', CLEAN, 2]);
+});
+
 describe('--state', SIDE_BY_SIDE, () => {
   test('a repeat is skipped, for one URL, venue and device, until the shape changes', async () => {
     using server = await scriptedServer([acknowledge()]);
@@ -334,6 +342,19 @@ describe('--state', SIDE_BY_SIDE, () => {
     assert.equal(server.requests.length, 6);
     assert.ok(!readFileSync(state, 'utf8').includes(TOKEN));
   });
+
+  for (const [what, step] of [
+    ['a conflict', answer(409)],
+    ['a lost answer', (_request, response) => response.destroy()],
+  ]) {
+    test(`after ${what}, a return to the acknowledged shape is sent`, async () => {
+      using server = await scriptedServer([acknowledge(), step, acknowledge(200)]);
+      const flags = ['--json', '--retries', '0', '--state', tempFile('state.json', '')];
+      await postTo(server, flags);
+      assert.notEqual((await postTo(server, [...flags, '--exclude', 'a'])).code, 0);
+      assert.equal((await postTo(server, flags)).json.status, 'unchanged');
+    });
+  }
 
   test('after withholding, both the source and what was accepted are skipped', async () => {
     using server = await scriptedServer([refuse('a.x'), acknowledge()]);

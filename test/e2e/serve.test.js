@@ -144,6 +144,9 @@ for (const store of STORES) {
       assert.deepEqual([code, body.schema_version], [201, 2]);
       assert.deepEqual(await states(a), ['current', 'current', 'never-seen']);
       assert.equal((await status(a)).code, 0);
+
+      await backend.post(a, release('next'));
+      assert.deepEqual(await states(a), ['current', 'behind', 'never-seen'], 'the next upgrade does not bring it back');
     });
 
     test('another device may add to the current shape, or declare a part of it', async () => {

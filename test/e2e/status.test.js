@@ -28,7 +28,7 @@ test('a 200 that is not a status is a failure, never "no conflict"', async () =>
 });
 
 test('each failure has its exit code', async () => {
-  for (const [code, exit] of Object.entries({ 401: 4, 404: 2, 503: 3 }))
+  for (const [code, exit] of Object.entries({ 400: 2, 401: 4, 404: 2, 409: 2, 503: 3 }))
     assert.equal((await statusFrom(Number(code), '')).exit, exit);
 });
 

@@ -62,6 +62,7 @@ describe('it does not fall back after', () => {
     ],
     ['42P01', answer(404, { code: '42P01' }), 'rejected', 'rpc-failed'],
     ['PT404', answer(404, { code: 'PT404' }), 'rejected', 'rpc-failed'],
+    ['PGRST125', answer(404, { code: 'PGRST125' }), 'input', 'invalid-url'],
     ['300 PGRST203', answer(300, { code: 'PGRST203' }), 'rejected', 'rpc-failed'],
     ['401', answer(401, { code: 'PGRST301' }), 'denied', 'rpc-denied'],
     ['403', answer(403, { code: '42501' }), 'denied', 'rpc-denied'],
@@ -71,6 +72,12 @@ describe('it does not fall back after', () => {
     ['a timeout', () => {}, 'unavailable', 'timeout', { timeoutSeconds: 1 }],
     ['a redirect', answer(307, '', { location: '/rpc/run_query' }), 'input', 'redirected'],
     ['200 with a page', answer(200, '<html>'), 'rejected', 'invalid-snapshot'],
+    [
+      '200 with more faults than can be listed',
+      answer(200, { ...sampleSnapshot(), columns: Array(60_000).fill({}) }),
+      'rejected',
+      'invalid-snapshot',
+    ],
     ['200 with a row in place of the object', ONE_ROW, 'rejected', 'invalid-snapshot'],
     ['200 without a required capability', answer(200, withoutRelationships()), 'rejected', 'capability-unavailable'],
   ]) {

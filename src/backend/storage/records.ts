@@ -39,13 +39,15 @@ export async function lockRestaurant(transaction: Transaction, restaurantId: str
   return lockRestaurant(transaction, restaurantId);
 }
 
+/** Devices that hold the new current shape no longer dissent. */
 export async function saveRestaurant(
   transaction: Transaction,
   restaurantId: string,
   { current_hash, semantic_status }: Restaurant,
 ): Promise<void> {
   await transaction.query(
-    'UPDATE schemasnap.restaurants SET current_hash = $2, semantic_status = $3 WHERE restaurant_id = $1',
+    `WITH agreed AS (UPDATE schemasnap.devices SET dissents = false WHERE restaurant_id = $1 AND schema_hash = $2)
+     UPDATE schemasnap.restaurants SET current_hash = $2, semantic_status = $3 WHERE restaurant_id = $1`,
     [restaurantId, current_hash, semantic_status],
   );
 }

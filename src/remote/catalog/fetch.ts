@@ -2,7 +2,7 @@ import { toSnapshot } from '../../catalog/check.ts';
 import { snapshotStatement } from '../../catalog/sql.ts';
 import { CAPABILITIES, type Capability, type Snapshot } from '../../catalog/types.ts';
 import { decodeText } from '../../common/decode.ts';
-import { about, errorCode, SchemasnapError } from '../../common/errors.ts';
+import { about, SchemasnapError } from '../../common/errors.ts';
 import { isRecord, parseJson } from '../../common/json.ts';
 import { counted } from '../../common/text.ts';
 import type { Connection } from '../connection.ts';
@@ -27,15 +27,6 @@ export interface Fetched {
 
 const unusable = (message: string): SchemasnapError => new SchemasnapError('rejected', 'invalid-snapshot', message);
 
-function parseReply({ body }: Reply): unknown {
-  try {
-    return parseJson(decodeText(body));
-  } catch (error) {
-    if (errorCode(error) === 'too-large') throw error;
-    throw unusable('The reply is not JSON. Check the URL, and that the network wants no sign-in.');
-  }
-}
-
 function onlyRow(rows: unknown): unknown {
   if (Array.isArray(rows) && rows.length === 1) return rows[0];
   if (isRecord(rows) && 'error' in rows) {
@@ -45,6 +36,21 @@ function onlyRow(rows: unknown): unknown {
   }
   const got = Array.isArray(rows) ? counted(rows.length, 'row') : 'no array of rows';
   throw unusable(`It gave ${got}, where the snapshot is exactly one row. Ask the DBA what the function returns.`);
+}
+
+function snapshotIn(reply: Reply, rpc: Rpc, required: readonly Capability[]): Snapshot {
+  try {
+    const value = parseJson(decodeText(reply.body));
+    return toSnapshot(rpc === 'run_query' ? onlyRow(value) : value, required, 'rejected');
+  } catch (error) {
+    // What the readers of files advise doesn't fit a reply.
+    if (!(error instanceof SchemasnapError) || error.kind !== 'input') throw error;
+    throw unusable(
+      error.code === 'too-large'
+        ? 'The reply has too many values or faults to check. "schemasnap catalog sql --function" prints a function that complies.'
+        : 'The reply is not JSON. Check the URL, and that the network wants no sign-in.',
+    );
+  }
 }
 
 /** The snapshot from one function, or `undefined` if the server has no such function. */
@@ -60,10 +66,7 @@ async function call(rpc: Rpc, parameters: object, options: FetchOptions): Promis
   );
   if (isAbsent(reply, rpc)) return undefined;
   if (reply.status !== 200) throw rpcFailure(reply, rpc);
-  return about(route, () => {
-    const value = rpc === 'run_query' ? onlyRow(parseReply(reply)) : parseReply(reply);
-    return { route, snapshot: toSnapshot(value, options.require ?? CAPABILITIES, 'rejected') };
-  });
+  return { route, snapshot: about(route, () => snapshotIn(reply, rpc, options.require ?? CAPABILITIES)) };
 }
 
 /** A checked snapshot, through `run_query` if and only if `schema_snapshot` is absent. No error shows a reply's body. */

@@ -13,6 +13,11 @@ type Meaning = [kind: FailureKind, code: string, advice: string];
 const MEANINGS: Record<string, Meaning> = {
   '3F000': ['input', 'schema-not-found', "The schema doesn't exist. Check --schema, and its letter case."],
   PGRST106: ['input', 'schema-not-exposed', "Content-Profile must name the function's schema, which the API exposes."],
+  PGRST125: [
+    'input',
+    'invalid-url',
+    'The API has no such path. Check the URL: only on Supabase does it end in /rest/v1.',
+  ],
   PGRST203: [
     'rejected',
     'rpc-failed',

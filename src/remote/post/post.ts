@@ -10,7 +10,7 @@ import { acknowledgement, refusal, refusalsIn, type Sent } from './answer.ts';
 import { deliver, ROUTE, type DeliveryOptions } from './deliver.ts';
 import { prepare, toBody, type Submission } from './prepare.ts';
 import { PostError, postResult, type PostResult } from './result.ts';
-import { recall, remember, type Poster } from './state.ts';
+import { recall, record, type Acknowledged, type Poster } from './state.ts';
 import { namingNothing, thinOffer, type Offer } from './withholding.ts';
 
 export interface PostOptions extends DeliveryOptions {
@@ -18,7 +18,7 @@ export interface PostOptions extends DeliveryOptions {
   /** A file that remembers acknowledgements, so that a repeat is skipped. */
   stateFile?: string;
   /** Reads a live source again, after a 409. */
-  rediscover?: () => Promise<Submission>;
+  rediscover?: () => Promise<Declaration | Submission>;
   /** Told of all that is withheld, before it is sent. */
   onNotes?: (notes: Note[]) => void;
 }
@@ -35,11 +35,9 @@ function posterOf({ venue_id, device_id }: Declaration, { url }: PostOptions): P
   return { url: shownUrl(routeUrl(url, ROUTE)), venue_id, device_id };
 }
 
-async function skipRepeat(first: Offer, options: PostOptions): Promise<Posted | undefined> {
-  if (options.stateFile === undefined) return undefined;
-  const last = await recall(options.stateFile, posterOf(first.declaration, options));
+function skipRepeat(first: Offer, last: Acknowledged, options: PostOptions): Posted | undefined {
   const { schema_hash } = first.declaration;
-  if (schema_hash !== last?.offered_hash && schema_hash !== last?.schema_hash) return undefined;
+  if (schema_hash !== last.offered_hash && schema_hash !== last.schema_hash) return undefined;
   const offer = schema_hash === last.schema_hash ? first : thinOffer(first, last.refused, options.layout);
   if (offer.declaration.schema_hash !== last.schema_hash) return undefined;
   if (offer !== first) options.onNotes?.(offer.notes);
@@ -66,12 +64,18 @@ export async function afterAcceptance(step: Promise<void>): Promise<void> {
   });
 }
 
-async function pass(submission: Submission, options: PostOptions): Promise<Posted> {
+async function pass(given: Declaration | Submission, options: PostOptions): Promise<Posted> {
   const { token, stateFile } = options;
-  const first = prepare(submission, options.layout);
+  const first = prepare('declaration' in given ? given : { declaration: given }, options.layout);
   options.onNotes?.(first.notes);
-  const skipped = await skipRepeat(first, options);
-  if (skipped) return skipped;
+  const poster = posterOf(first.declaration, options);
+  const last = stateFile === undefined ? undefined : await recall(stateFile, poster);
+  if (last) {
+    const skipped = skipRepeat(first, last, options);
+    if (skipped) return skipped;
+    // The backend may keep this shape even if it answers 409, or not at all. A return to the last one must then be sent.
+    await record(stateFile!, poster);
+  }
 
   let offer = first;
   let reply = await deliver(toBody(offer), options);
@@ -85,16 +89,16 @@ async function pass(submission: Submission, options: PostOptions): Promise<Poste
   const { declaration } = offer;
   if (stateFile !== undefined) {
     const hashes = { offered_hash: first.declaration.schema_hash, schema_hash: declaration.schema_hash };
-    const entry = { ...posterOf(declaration, options), ...hashes, schema_version: result.schema_version!, refused };
-    await afterAcceptance(remember(stateFile, entry));
+    const entry = { ...poster, ...hashes, schema_version: result.schema_version!, refused };
+    await afterAcceptance(record(stateFile, poster, entry));
   }
   return { result, declaration };
 }
 
-/** Declares a schema to a backend. A `PostError` says that it was not accepted, and why. */
-export async function post(submission: Submission, options: PostOptions): Promise<Posted> {
+/** Sends a declaration, or what `discover` gave, to a backend. A `PostError` says that it was not accepted, and why. */
+export async function post(declaration: Declaration | Submission, options: PostOptions): Promise<Posted> {
   try {
-    return await pass(submission, options);
+    return await pass(declaration, options);
   } catch (error) {
     if (!(error instanceof PostError) || error.kind !== 'conflict' || !options.rediscover) throw error;
     options.onProgress?.('The backend reports a conflict (HTTP 409). Reading the source again.');

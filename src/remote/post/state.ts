@@ -49,8 +49,11 @@ export async function recall(path: string, poster: Poster): Promise<Acknowledged
   return (await readState(path)).find((entry) => isSamePoster(entry, poster));
 }
 
-/** It reads the file afresh: another run may have added to it while this one waited for the backend. */
-export async function remember(path: string, latest: Acknowledged): Promise<void> {
-  const posts = [...(await readState(path)).filter((entry) => !isSamePoster(entry, latest)), latest];
+/**
+ * Replaces a poster's entry with `latest`, or with nothing. It reads the file afresh: another run may have added to
+ * it while this one waited for the backend.
+ */
+export async function record(path: string, poster: Poster, latest?: Acknowledged): Promise<void> {
+  const posts = (await readState(path)).filter((entry) => !isSamePoster(entry, poster)).concat(latest ?? []);
   await writeFileAtomically(path, `${JSON.stringify({ format_version: FORMAT_VERSION, posts }, null, 2)}\n`);
 }

@@ -2,27 +2,21 @@ import type { Conflict, DeviceStatus, ObservedStatus, RestaurantStatus, Status }
 import { counted, grouped, visible } from '../../common/text.ts';
 import { color } from './color.ts';
 import { renderChanges } from './diff.ts';
+import { grid } from './grid.ts';
 
 const short = (hash: string | null): string => hash?.slice(0, 12) ?? '-';
 const names = (ids: readonly string[]): string => visible(ids.join(', '));
 const objectName = (table: string, column?: string): string => visible(column ? `${table}.${column}` : table);
 const more = (total: number, listed: readonly unknown[]): string[] =>
   total > listed.length ? [color.dim(`and ${grouped(total - listed.length)} more`)] : [];
+const linesOf = (text: string): string[] => text.split('\n').slice(0, -1);
 const indented = (lines: readonly string[]): string[] => lines.map((line) => `  ${line}`);
 const section = (title: string, lines: readonly string[]): string[] =>
   lines.length > 0 ? ['', ...indented([color.bold(title), ...indented(lines)])] : [];
 
 function aligned(header: string[], body: string[][]): string[] {
-  if (body.length === 0) return [];
-  const rows = [header, ...body].map((row) => row.map(visible));
-  const widths = header.map((_, index) => rows.reduce((most, row) => Math.max(most, row[index]!.length), 0));
-  const [first, ...rest] = rows.map((row) =>
-    row
-      .map((cell, index) => cell.padEnd(widths[index]!))
-      .join('  ')
-      .trimEnd(),
-  );
-  return [color.dim(first), ...rest];
+  const [first, ...rest] = linesOf(grid([header, ...body], ''));
+  return rest.length > 0 ? [color.dim(first), ...rest] : [];
 }
 
 function versionLines({ versions, current_hash }: RestaurantStatus): string[] {
@@ -60,7 +54,7 @@ function conflictLines(conflict: Conflict): string[] {
     `${names(devices)} declared ${short(schema_hash)}, but the current shape, ${short(current_hash)}, is held by ${names(current_devices)}.`,
     'Point every device at one database, or retire one by taking it out of the devices file.',
     'From the current shape to the other:',
-    ...indented([...renderChanges(changes).split('\n').slice(0, -1), ...more(change_count, changes)]),
+    ...indented([...linesOf(renderChanges(changes)), ...more(change_count, changes)]),
   ];
 }
 
