@@ -24,8 +24,7 @@ function listed(findings: readonly Finding[]): Finding[] {
   }));
 }
 
-function firstOf(findings: readonly Finding[]): string {
-  const { path, message } = findings[0]!;
+function prose({ path, message }: Finding, findings: readonly Finding[]): string {
   const others =
     findings.length > 1 ? ` "schemasnap validate" lists ${counted(findings.length - 1, 'more fault')}.` : '';
   return `${path && `At ${shown(path)}: `}${message}${others}`;
@@ -54,8 +53,8 @@ function unprocessable(
 
 /** The 400 for findings that leave the body unreadable, if there are any. */
 export function unreadable(findings: readonly Finding[]): HttpFailure | undefined {
-  const causes = findings.filter(({ code }) => UNREADABLE.includes(code));
-  return causes[0] && new HttpFailure(400, causes[0].code, firstOf(causes), { findings: listed(findings) });
+  const cause = findings.find(({ code }) => UNREADABLE.includes(code));
+  return cause && new HttpFailure(400, cause.code, prose(cause, findings), { findings: listed(findings) });
 }
 
 /** One refusal per object, with whole tables first and nothing more about their columns. */
@@ -72,8 +71,8 @@ function distinct(refusals: readonly Refusal[]): Refusal[] {
 
 /** The 422 for the validator's findings, together with the objects that the mirror can't hold. */
 export function refuse(hash: string | undefined, findings: readonly Finding[], unmirrorable: Refusal[]): HttpFailure {
-  const terminal = findings.filter(({ level }) => level === 'document');
-  if (terminal[0]) return unprocessable(hash, terminal[0].code, firstOf(terminal), { findings: listed(findings) });
+  const terminal = findings.find(({ level }) => level === 'document');
+  if (terminal) return unprocessable(hash, terminal.code, prose(terminal, findings), { findings: listed(findings) });
 
   const refused = distinct([...toRefusals(findings), ...unmirrorable]);
   const message = `${counted(refused.length, 'table or column is', 'tables or columns are')} refused. Withhold what "refused" lists, and declare again.`;

@@ -50,6 +50,9 @@ function explainSetUp(error: unknown): never {
 
 /** Resolves once the backend takes requests. Disposal stops it cleanly. */
 export async function serve(options: ServeOptions): Promise<RunningBackend> {
+  // An unset shell variable gives this, and Node would take it for every address.
+  if (options.host === '')
+    throw new SchemasnapError('input', 'invalid-host', '--host is empty. Give an address, or drop it for loopback.');
   const { provisioning, local } =
     options.devices === undefined
       ? await provisionLocally(options.data)

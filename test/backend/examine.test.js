@@ -6,7 +6,7 @@ import { judge } from '../../src/backend/examine/judge.ts';
 import { column, declaration, table, unsealed } from '../support/declarations.js';
 
 const valid = JSON.stringify(declaration([table('t', ['id', 'a'], { withheld_columns: 2 })]));
-const examiner = createExaminer([], 128);
+const examiner = createExaminer([], { heapMebibytes: 128 });
 after(() => examiner[Symbol.dispose]());
 
 async function verdict(text, examine = (...task) => examiner.examine(...task)) {
@@ -45,8 +45,23 @@ test('findings are cut short, while refused keeps all that an agent must withhol
   assert.deepEqual([findings.length, refused.length], [100, 401]);
 });
 
-test('a body whose findings would fill the heap is 413, and the next body is still examined', async () => {
-  const flood = unsealed([table('t', ['id'], { primary_key: Array(1_000_000).fill('x') })]);
+test('the prose counts every other finding, as validate lists them', async () => {
+  const { error, findings } = await verdict(JSON.stringify(declaration([table('X')], { extra: 1, device_id: '' })));
+  assert.deepEqual([error.code, findings.length], ['unknown-field', 3]);
+  assert.match(error.message, /lists 2 more faults/);
+});
+
+test('a body that fills the heap is 413, and the next body is still examined', async () => {
+  const flood = unsealed(Array(2_900_000).fill({}));
   const [first, second] = await Promise.all([flood, declaration([])].map((body) => verdict(JSON.stringify(body))));
   assert.deepEqual([first.status, second.hash], [413, declaration([]).schema_hash]);
+  assert.match(first.error.message, /too much memory/);
+});
+
+test('checking stops at its deadline', async () => {
+  using hurried = createExaminer([], { seconds: 0.01 });
+  const flood = unsealed([table('t', ['id'], { primary_key: Array(300_000).fill(0) })]);
+  const { error } = await verdict(JSON.stringify(flood), (...task) => hurried.examine(...task));
+  // Which of the two it is depends on how much of the time the judge had a processor.
+  assert.match(error.code, /^(too-large|validator-stopped)$/);
 });

@@ -88,6 +88,17 @@ describe('the status table', SIDE_BY_SIDE, () => {
     });
   }
 
+  test('a 401 without a token says that none was given', async () => {
+    const { code, stderr } = await post([answer(401)], [], { env: { SCHEMASNAP_TOKEN: '' } });
+    assert.equal(code, 4);
+    assert.match(stderr, /none was given/);
+  });
+
+  test('a finding that the prose already gives is shown once', async () => {
+    const body = { error: { message: 'At /a: No good.' }, findings: [{ path: '/a', message: 'No good.' }] };
+    assert.equal((await post([answer(422, body)], [])).stderr.match(/No good/g).length, 1);
+  });
+
   for (const [what, step] of [
     ["a captive portal's page", answer(200, '<html>Sign in</html>')],
     ['no body', answer(204)],
@@ -377,6 +388,13 @@ describe('--state', SIDE_BY_SIDE, () => {
       const { code, stderr, requests } = await post([], ['--state', state]);
       assert.deepEqual([code, requests.length, JSON.parse(readFileSync(state, 'utf8'))], [2, 0, content]);
       assert.match(stderr, message);
+    }
+  });
+
+  test('it must name a file', async () => {
+    for (const path of ['', '-']) {
+      const { code, requests } = await post([], ['--state', path]);
+      assert.deepEqual([code, requests.length], [2, 0]);
     }
   });
 

@@ -194,5 +194,7 @@ test('a start that cannot work says why', needsPostgres(), async () => {
   assert.deepEqual(await failure('--database', 'mysql://root:hunter2@127.0.0.1/x'), [2, 'usage']);
   assert.deepEqual(await failure('--database', 'env:NOT_SET_ANYWHERE'), [2, 'usage']);
   assert.deepEqual(await failure('--data', 'postgres://user:hunter2@127.0.0.1/x'), [2, 'usage']);
+  assert.deepEqual(await failure('--data', ''), [2, 'usage']);
+  assert.deepEqual(await failure('--host', ''), [2, 'invalid-host']);
   assert.deepEqual(await failure('--data', tempFile('file', '')), [2, 'not-a-folder']);
 });

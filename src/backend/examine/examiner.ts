@@ -3,6 +3,7 @@ import { parseDeclaration } from '../../declaration/parse.ts';
 import type { Declaration } from '../../declaration/types.ts';
 import { HttpFailure } from '../failure.ts';
 import type { WithheldCount } from '../types.ts';
+import { BOUNDS, type Bounds } from './judge-bounds.ts';
 import { createJudgeProcess } from './judge-process.ts';
 import type { Summary } from './judge.ts';
 import { splitBody, type SplitBody } from './split-body.ts';
@@ -19,10 +20,11 @@ export interface Examiner extends Disposable {
   examine(body: Uint8Array, venueId: string): Promise<Submission>;
 }
 
-export function createExaminer(layout: Layout, heapMebibytes: number = 1024): Examiner {
-  const judge = createJudgeProcess(heapMebibytes);
+export function createExaminer(layout: Layout, bounds: Partial<Bounds> = {}): Examiner {
+  const judge = createJudgeProcess({ ...BOUNDS, ...bounds });
   let queue: Promise<unknown> = Promise.resolve();
-  // A redelivery repeats the bytes of its tables, which needn't be validated twice. No answer depends on this.
+  // A redelivery repeats the bytes of its tables, and validating them again would be most of its cost.
+  // No answer depends on this.
   const validShapes = new Map<string, WithheldCount[]>();
 
   function recall(split: SplitBody | undefined, venueId: string): Summary | undefined {

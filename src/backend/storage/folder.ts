@@ -6,7 +6,7 @@ import { fileFailure } from '../../files/errors.ts';
 
 /** A new folder is its owner's alone, and stays out of git: it may hold tokens. */
 export function makeDataFolder(folder: string): void {
-  if (folder.includes('://'))
+  if (folder === '' || folder.includes('://'))
     throw new SchemasnapError('input', 'usage', '--data takes a folder. Give a URL in --database.');
   try {
     if (mkdirSync(folder, { recursive: true, mode: 0o700 })) writeFileSync(join(folder, '.gitignore'), '*\n');

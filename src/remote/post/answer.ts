@@ -15,6 +15,11 @@ type Meaning = [code: string, what: string, advice: string];
 
 const STOP_ROWS = 'Deliver no rows under this schema until it is accepted.';
 const NO_ROUTE: Meaning = ['no-such-route', 'has no POST /v1/sync/schema', 'Check --url.'];
+const NO_TOKEN: Meaning = [
+  'unauthenticated',
+  'wants a device token, and none was given',
+  'Give it in --token-file or SCHEMASNAP_TOKEN.',
+];
 const FAILING: Meaning = ['backend-unavailable', 'is failing for now', 'Keep the data, and try again later.'];
 const UNEXPECTED: Meaning = ['unexpected-status', 'gave a status that the contract has no place for', 'Check --url.'];
 
@@ -60,19 +65,20 @@ export function refusalsIn(reply: Reply, token?: string): Refusal[] {
 export function refusal(reply: Reply, sent: Sent, token?: string, advice?: string): PostError {
   const { status } = reply;
   const kind = failureKind(status);
-  const [code, what, usual] = MEANINGS[status] ?? (kind === 'unavailable' ? FAILING : UNEXPECTED);
+  const [code, what, usual] =
+    status === 401 && !token ? NO_TOKEN : (MEANINGS[status] ?? (kind === 'unavailable' ? FAILING : UNEXPECTED));
   const show = (value: unknown): string => backendText(asText(value), token);
   const refused = refusalsIn(reply, token).map((each) => ({
     ...each,
     table: show(each.table),
     column: show(each.column),
   }));
-  const details =
-    listed(refused, describeRefusal) ||
-    listed(asList(replyFields(reply)?.findings).filter(isRecord), ({ path, message }) =>
-      [show(path), show(message)].filter(Boolean).join(': '),
-    );
   const said = backendMessage(reply, token);
+  const findings = asList(replyFields(reply)?.findings)
+    .filter(isRecord)
+    .map(({ path, message }) => [show(path), show(message)].filter(Boolean).join(': '))
+    .filter((line) => !said.includes(line));
+  const details = listed(refused, describeRefusal) || listed(findings, String);
   const wait = retryAfterSeconds(reply);
   const lines = [
     `The backend ${what} (HTTP ${status})${said ? `: ${said}` : '.'}${details}`,

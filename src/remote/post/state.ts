@@ -40,6 +40,7 @@ function parseState(text: string): Acknowledged[] {
 }
 
 async function readState(path: string): Promise<Acknowledged[]> {
+  if (path === '' || path === '-') throw new SchemasnapError('input', 'usage', '--state takes the path of a file.');
   if (!existsSync(path)) return [];
   const text = await readText(path);
   return about(path, () => parseState(text));
