@@ -8,6 +8,7 @@ import { renderGithub } from '../../src/render/github.ts';
 import { renderJunit } from '../../src/render/junit.ts';
 import { code, prose } from '../../src/render/markdown/syntax.ts';
 import { diffReport, fleetReport, showReport } from '../../src/render/reports.ts';
+import { columnNotes } from '../../src/render/words/schema.ts';
 import { closeBrowser, needsBrowser, openPage } from '../support/browser.js';
 import { table, unsealed } from '../support/declarations.js';
 import { tempFolder } from '../support/files.js';
@@ -118,4 +119,15 @@ test('HTML shows hostile names as text on every view', needsBrowser(), async (t)
       2,
     ]);
   }
+});
+
+test('Markdown keeps a run of mentions in one code span, however long it is', () => {
+  assert.equal(prose('see @a#1@b.c, and #12.'), 'see `@a#1@b.c`, and `#12`.');
+  const run = '@a'.repeat(5_000_000);
+  assert.ok(prose(run) === `\`${run}\``);
+});
+
+test("a comment past the contract's limit is cut short", () => {
+  assert.equal(columnNotes({ comment: 'é'.repeat(2048) }), 'é'.repeat(2048));
+  assert.equal(columnNotes({ comment: 'é'.repeat(2049) }), `${'é'.repeat(2048)}…`);
 });

@@ -3,7 +3,7 @@ import { visible } from '../../common/text.ts';
 import type { Fact } from '../words/facts.ts';
 
 // A ticket system links mentions, addresses and issue numbers even when they are escaped, but not inside code.
-const LINKABLE = /((?:@[\w./-]*\w|#\d+)+)/;
+const LINKABLE = /((?:@[\w./-]*\w|#\d)(?:[\w./@#-]*\w)?)/;
 // An underscore inside a word is plain, and escaping it would make most names hard to read.
 const MARKUP = /[\\`*[\]<>|~&$#]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|:(?=\/\/)|(?<=www)\./giu;
 

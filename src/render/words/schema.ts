@@ -1,5 +1,6 @@
 // Words for a schema that the formats share. They are raw text, which each format escapes.
-import { counted } from '../../common/text.ts';
+import { counted, cutToBytes, exceedsBytes } from '../../common/text.ts';
+import { LIMITS } from '../../declaration/limits.ts';
 import { KEY_LISTS, type Column, type Table } from '../../declaration/types.ts';
 import { describeColumns, describeForeignKey, describeReplication } from '../../diff/describe.ts';
 import { isIdentity } from '../../fleet/history.ts';
@@ -82,8 +83,16 @@ export function keyMarker(table: Table): (column: Column) => string[] {
   return ({ name }) => marked.filter(([, names]) => names.has(name)).map(([mark]) => mark);
 }
 
+/** Escaping multiplies text, so what is past the contract's limit is not shown. */
+const shortened = (text: string): string =>
+  exceedsBytes(text, LIMITS.commentBytes) ? `${cutToBytes(text, LIMITS.commentBytes)}…` : text;
+
 export function columnNotes({ generated, default_expression, comment }: Column): string {
-  return [generated && 'computed', default_expression && `default ${default_expression}`, comment]
+  return [
+    generated && 'computed',
+    default_expression && `default ${shortened(default_expression)}`,
+    comment && shortened(comment),
+  ]
     .filter(Boolean)
     .join('; ');
 }
