@@ -2,9 +2,8 @@ import type { Note } from '../common/notes.ts';
 import { compareBytes } from '../common/text.ts';
 import type { Column, ForeignKey, Keys, Replication, UniqueKey } from '../declaration/types.ts';
 import { canonicalNames } from './naming.ts';
+import { outsideSnapshot } from './raw.ts';
 import type { RawTable } from './types.ts';
-
-export const OUTSIDE_SNAPSHOT = 'A foreign key is left out, because its target is outside the snapshot';
 
 /** A declared table, with what it takes to translate references to it. */
 export interface NamedTable {
@@ -36,7 +35,7 @@ export function buildKeys(table: NamedTable, tables: ReadonlyMap<string, NamedTa
   const withTarget = (key: ForeignKey): ForeignKey | undefined => {
     const target = tables.get(key.referenced_table);
     const referenced_columns = target && findColumns(target, key.referenced_columns);
-    if (!target || !referenced_columns) return leaveOut(OUTSIDE_SNAPSHOT, key.name);
+    if (!target || !referenced_columns) return void notes.push(outsideSnapshot(raw.name, key.name));
     if (
       distinct(key.columns).length !== referenced_columns.length ||
       distinct(referenced_columns).length !== key.columns.length

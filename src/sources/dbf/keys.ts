@@ -1,7 +1,7 @@
 // From index tags and relations to keys. A list that can't be read whole is null, since a part would read as a loss.
 import type { Note } from '../../common/notes.ts';
 import type { ForeignKey, Keys } from '../../declaration/types.ts';
-import { OUTSIDE_SNAPSHOT } from '../keys.ts';
+import { leftOutIndex, outsideSnapshot } from '../raw.ts';
 import { foldCase } from '../scheme.ts';
 import type { RawColumn } from '../types.ts';
 import type { Tag } from './cdx.ts';
@@ -51,7 +51,7 @@ export function keysFromTags(table: OpenTable, notes: Note[]): Omit<Keys, 'forei
     const list = !isUnique ? 'indexes' : tag === primary ? 'primary_key' : 'unique_keys';
 
     if (columns?.length === 0 || (!tag.isKey && (!isJoinedNames(tag.expression) || isSum(columns ?? [])))) {
-      note('An index is left out, because it has an expression');
+      notes.push(leftOutIndex(table.name, tag.name, 'it has an expression'));
       if (list === 'primary_key') keys.primary_key = null;
     } else if (!columns) {
       note(`The table's ${list} is not collected, because a tag names what is not one of its fields`);
@@ -81,7 +81,7 @@ export function keysFromRelations(
     const note = (reason: string): void => void notes.push({ reason, subject: `${child.name}.${name}` });
     const parent = opened.get(container.tables.get(foldCase(parentTable)));
     if (!parent) {
-      note(OUTSIDE_SNAPSHOT);
+      notes.push(outsideSnapshot(child.name, name));
       return [];
     }
     const [columns, referenced_columns] = [columnsOfTag(child, childTag), columnsOfTag(parent, parentTag)];

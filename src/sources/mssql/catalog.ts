@@ -1,6 +1,7 @@
 import { SchemasnapError } from '../../common/errors.ts';
 import type { Note } from '../../common/notes.ts';
 import { quoted } from '../../common/text.ts';
+import { keylessTable } from '../raw.ts';
 import { listNames } from '../selection.ts';
 import type { RawColumn, RawSchema, ReadOptions, TypeFacts } from '../types.ts';
 import { chooseSchema } from './access.ts';
@@ -80,11 +81,7 @@ function toEntries(rows: readonly TableRow[], notes: Note[]): Map<number, TableE
       notes.push({ reason: "Left out, because it belongs to SQL Server or Microsoft's tools", subject: name });
       continue;
     }
-    const kind = type === 'V ' ? 'view' : 'table';
-    entries.set(object_id, {
-      table: { name, kind, columns: [], primary_key: [], unique_keys: [], foreign_keys: [], indexes: [] },
-      columns: new Map(),
-    });
+    entries.set(object_id, { table: keylessTable(name, type === 'V ' ? 'view' : 'table', []), columns: new Map() });
   }
   return entries;
 }

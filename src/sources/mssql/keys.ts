@@ -1,6 +1,6 @@
 import type { Note } from '../../common/notes.ts';
 import { compareBytes } from '../../common/text.ts';
-import { OUTSIDE_SNAPSHOT } from '../keys.ts';
+import { leftOutIndex, outsideSnapshot } from '../raw.ts';
 import type { RawColumn, RawTable } from '../types.ts';
 import type { ForeignKeyRow, IndexRow } from './queries.ts';
 
@@ -39,8 +39,7 @@ function addIndex(rows: readonly IndexRow[], context: KeyContext): void {
     rows.map(({ column_id }) => column_id),
   );
   const name = stableName(index, ['uq', table.name, ...columns], context);
-  const leaveOut = (why: string): void =>
-    void context.notes.push({ reason: `An index is left out, because ${why}`, subject: `${table.name}.${index.name}` });
+  const leaveOut = (why: string): void => void context.notes.push(leftOutIndex(table.name, index.name, why));
 
   if (table.kind === 'view') leaveOut('it is on a view');
   else if (index.is_hypothetical) leaveOut('it is hypothetical');
@@ -56,7 +55,7 @@ function addForeignKey(rows: readonly ForeignKeyRow[], context: KeyContext): voi
   const [entry, target] = [key.parent_object_id, key.referenced_object_id].map((id) => context.entries.get(id));
   if (!entry) return;
   const { table } = entry;
-  if (!target) return void context.notes.push({ reason: OUTSIDE_SNAPSHOT, subject: `${table.name}.${key.name}` });
+  if (!target) return void context.notes.push(outsideSnapshot(table.name, key.name));
   const columns = columnNames(
     entry,
     rows.map(({ parent_column_id }) => parent_column_id),

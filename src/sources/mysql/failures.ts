@@ -45,7 +45,7 @@ const DRIVER_ERRORS = new Map<string, Explanation>([
   ['ERR_OUT_OF_RANGE', CUT],
   [
     'HANDSHAKE_NO_SSL_SUPPORT',
-    ['input', 'tls-failed', 'has no TLS. On a network that you trust, set ssl-mode=disabled.'],
+    ['denied', 'tls-failed', 'has no TLS. On a network that you trust, set ssl-mode=disabled.'],
   ],
 ]);
 
@@ -61,7 +61,7 @@ function explainHandshake(error: unknown): Explanation | undefined {
     const advice = /certificate|altnames/i.test(message)
       ? "Give its authority's file as ssl-ca and the name on its certificate as the host, or set ssl-mode=required to skip the check."
       : 'If it has only TLS 1.0 or 1.1, and you trust the network, set ssl-mode=disabled.';
-    return ['input', 'tls-failed', `failed the TLS handshake (${message.trim()}). ${advice}`];
+    return ['denied', 'tls-failed', `failed the TLS handshake (${message.trim()}). ${advice}`];
   }
   if (code.startsWith('ERR_OSSL'))
     return [

@@ -4,12 +4,14 @@ const identifier = (name: string): string => `\`${name.replaceAll('`', '``')}\``
 
 /**
  * So that no setting of the server or the login cuts a result short, or changes how types and defaults are spelled.
- * Strict mode, which servers start with, decides whether a view's column is nullable.
+ * Strict mode, which servers start with, decides whether a view's column is nullable. Only MariaDB runs what is in
+ * the comment: from 8.0.27 on, MySQL lets no ordinary login set `max_error_count`.
  */
 export function settings(lockWaitSeconds: number): string {
   return `SET NAMES utf8mb4;
     SET SESSION sql_mode = 'STRICT_TRANS_TABLES', sql_select_limit = 18446744073709551615, sql_big_selects = 1,
-      sql_quote_show_create = 1, time_zone = '+00:00', max_error_count = 65535, lock_wait_timeout = ${lockWaitSeconds}`;
+      sql_quote_show_create = 1, time_zone = '+00:00', lock_wait_timeout = ${lockWaitSeconds}
+      /*M! , max_error_count = 65535 */`;
 }
 
 /**
@@ -50,16 +52,11 @@ export type ForeignKeyRow = [
   sameDatabase: number,
 ];
 
-export type ColumnRow = [
-  table: string,
-  name: string,
-  position: number,
-  type: string,
-  nullable: 'YES' | 'NO',
-  defaultValue: string | null,
-  extra: string | null,
-  comment: string | null,
-];
+/**
+ * `packed` is the table, the position, the name, IS_NULLABLE, EXTRA and the type, with a NUL between them, which no name
+ * can hold. The driver decodes one field far faster than six.
+ */
+export type ColumnRow = [packed: string, defaultValue: string | null, comment: string | null];
 
 export type CatalogRows = [
   [ServerRow],
@@ -93,8 +90,9 @@ export const CATALOG = [
    FROM information_schema.KEY_COLUMN_USAGE WHERE ${IN_DATABASE} AND REFERENCED_TABLE_NAME IS NOT NULL`,
   'SHOW WARNINGS',
 
-  `SELECT TABLE_NAME, COLUMN_NAME, ORDINAL_POSITION, CAST(COLUMN_TYPE AS CHAR), IS_NULLABLE,
-     CAST(COLUMN_DEFAULT AS CHAR), EXTRA, CAST(COLUMN_COMMENT AS CHAR)
+  `SELECT CONCAT_WS(CHAR(0 USING utf8mb4), TABLE_NAME, ORDINAL_POSITION, COLUMN_NAME, IS_NULLABLE, IFNULL(EXTRA, ''),
+       CAST(COLUMN_TYPE AS CHAR)),
+     CAST(COLUMN_DEFAULT AS CHAR), CAST(COLUMN_COMMENT AS CHAR)
    FROM information_schema.COLUMNS WHERE ${IN_DATABASE}`,
   'SHOW WARNINGS',
 ].join(';\n');

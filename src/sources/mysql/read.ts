@@ -64,7 +64,7 @@ async function readDatabase(query: Query, database: string, options: ReadOptions
   }
 
   options.onProgress?.('Reading the catalog');
-  const schema = toSchema((await query(CATALOG)) as CatalogRows, options.select);
+  const schema = toSchema((await query(CATALOG)) as CatalogRows, options);
   if (schema.tables.length === 0) throw await notFound(query, database);
 
   const notes: Note[] = [];

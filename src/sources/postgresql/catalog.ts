@@ -1,5 +1,5 @@
 import type { Note } from '../../common/notes.ts';
-import { OUTSIDE_SNAPSHOT } from '../keys.ts';
+import { keylessTable, leftOutIndex, outsideSnapshot } from '../raw.ts';
 import { schemaNotFound } from '../selection.ts';
 import type { RawColumn, RawSchema, RawTable, TypeFacts } from '../types.ts';
 import {
@@ -68,8 +68,7 @@ function addIndex(
   columns: string[] | undefined,
   notes: Note[],
 ): void {
-  const leaveOut = (why: string): void =>
-    void notes.push({ reason: `An index is left out, because ${why}`, subject: `${table.name}.${name}` });
+  const leaveOut = (why: string): void => void notes.push(leftOutIndex(table.name, name, why));
   if (table.kind === 'view') leaveOut('it is on a view');
   else if (!columns) leaveOut('it has an expression');
   else if (constraint === 'p') table.primary_key = columns;
@@ -97,15 +96,7 @@ export async function readCatalog(run: RunScript, schema: string = 'public'): Pr
     }
     const kind = row.relkind === 'v' || row.relkind === 'm' ? 'view' : 'table';
     const columns = toColumns(row, detailsByTable.get(row.name) ?? [], resolve);
-    tables.set(row.name, {
-      name: row.name,
-      kind,
-      columns,
-      primary_key: [],
-      unique_keys: [],
-      foreign_keys: [],
-      indexes: [],
-    });
+    tables.set(row.name, keylessTable(row.name, kind, columns));
   }
   if (tables.size === 0)
     throw schemaNotFound(
@@ -127,7 +118,7 @@ export async function readCatalog(run: RunScript, schema: string = 'public'): Pr
     const referenced_columns = row.same_schema && columnsOf(referenced_table, row.referenced_columns);
     if (referenced_columns)
       tables.get(table)?.foreign_keys!.push({ name, columns, referenced_table, referenced_columns });
-    else notes.push({ reason: OUTSIDE_SNAPSHOT, subject: `${table}.${name}` });
+    else notes.push(outsideSnapshot(table, name));
   }
   return { dialect: 'postgresql', databaseSchema: schema, tables: [...tables.values()], notes };
 }

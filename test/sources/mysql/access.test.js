@@ -78,6 +78,27 @@ describe('what a MySQL login sees', needsMysql(), () => {
     assert.equal((await discover(url, { partial: true })).declaration.schema_hash, wholeHash);
   });
 
+  test('a view that calls a function is never dropped for want of EXECUTE, however many are broken', async (t) => {
+    if (!(await isMariaDb())) return t.skip('needs MariaDB: MySQL 8 keeps the columns of views in its dictionary');
+    const broken = Array.from({ length: 70 }, (_, index) => `CREATE VIEW broken${index} AS SELECT a FROM gone;`);
+    await using taxed =
+      await createDatabase(`CREATE TABLE sale (total int); CREATE FUNCTION tax() RETURNS int RETURN 16;
+      CREATE TABLE gone (a int); ${broken.join('')} DROP TABLE gone;
+      CREATE VIEW due AS SELECT total * tax() AS due FROM sale`);
+    const reader = await taxed.reader();
+    await assert.rejects(discover(reader), {
+      kind: 'denied',
+      code: 'partial-access',
+      message: /dropped: due\. .*tax.*GRANT EXECUTE/,
+    });
+    assert.equal((await discover(reader, { exclude: ['due'] })).declaration.tables.length, 1);
+    const { notes } = await discover(reader, { partial: true });
+    assert.match(notes.find(({ subject }) => subject === 'due').reason, /hidden/);
+
+    const executor = await taxed.login((user) => `GRANT SELECT, EXECUTE ON * TO ${user}`);
+    assert.deepEqual((await discover(executor)).declaration.tables, (await discover(taxed.url)).declaration.tables);
+  });
+
   test('a login with no grant is refused, --partial or not', async () => {
     await assert.rejects(discover(await database.login(), { partial: true }), {
       kind: 'denied',

@@ -101,7 +101,11 @@ describe('a MariaDB of our own', needs(['mariadbd', 'openssl'].every(isInstalled
     assert.deepEqual(await tablesAt(`${database.url}?ssl-ca=${path('localhost.pem')}`), tables);
     assert.deepEqual(await tablesAt(`${named}?ssl-mode=verify-identity&ssl-ca=${path('localhost.pem')}`), tables);
     for (const parameter of ['ssl-mode=verify-ca', `ssl-ca=${path('localhost.key')}`])
-      await assert.rejects(discover(`${database.url}?${parameter}`), { code: 'tls-failed', message: /ssl-ca/ });
+      await assert.rejects(discover(`${database.url}?${parameter}`), {
+        kind: 'denied',
+        code: 'tls-failed',
+        message: /ssl-ca/,
+      });
   });
 
   test('a client certificate is sent', async () => {

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { toSchema } from '../../../src/sources/mysql/catalog.ts';
+import { settings } from '../../../src/sources/mysql/queries.ts';
 import { mapType } from '../../../src/sources/mysql/types.ts';
 
 // What only other servers than the test's MariaDB report is written out here as rows.
@@ -13,11 +14,14 @@ const schemaOf = ({
   keys = [],
   warnings = [],
 }) =>
-  toSchema(
-    [[[version, folds]], tables.map((name) => [name, 'BASE TABLE']), indexes, warnings, keys, [], columns, []],
-    (names) => new Set(names),
-  );
-const row = (table, name, position = 1) => [table, name, position, 'int', 'NO', null, '', ''];
+  toSchema([[[version, folds]], tables.map((name) => [name, 'BASE TABLE']), indexes, warnings, keys, [], columns, []], {
+    select: (names) => new Set(names),
+  });
+const row = (table, name, position = 1, { type = 'int', value = null, extra = '' } = {}) => [
+  [table, position, name, 'NO', extra, type].join('\0'),
+  value,
+  '',
+];
 
 test('a type is spelled alike before and after a server upgrade', () => {
   for (const [before, after] of [
@@ -54,16 +58,9 @@ for (const version of ['5.7.44-log', '8.4.0', '10.1.38-MariaDB']) {
       ['bit(1)', "b'0'", '', "b'0'"],
       ['binary(2)', '0xFF00', '', '0xFF00'],
     ];
-    const columns = cases.map(([type, value, extra], index) => [
-      't',
-      `c${index}`,
-      index + 1,
-      type,
-      'YES',
-      value,
-      extra,
-      '',
-    ]);
+    const columns = cases.map(([type, value, extra], index) =>
+      row('t', `c${index}`, index + 1, { type, value, extra }),
+    );
     const [table] = schemaOf({ version, columns }).tables;
     assert.deepEqual(
       table.columns.map(({ defaultExpression, generated }) => [defaultExpression, generated]),
@@ -114,4 +111,16 @@ test('a table that went while the catalog was read, or an unexplained warning, f
   const columns = [row('t', 'a')];
   assert.throws(() => schemaOf({ columns, warnings: [['Warning', 1030, 'Got error 28']] }), /Got error 28/);
   assert.throws(() => schemaOf({ columns, warnings: [['Warning', 1684, 'Skipped']] }), { code: 'locked' });
+});
+
+test('MySQL is asked for no setting that takes SESSION_VARIABLES_ADMIN', () => {
+  const asMysqlReadsIt = settings(5).replaceAll(/\/\*M!.*?\*\//g, '');
+  assert.deepEqual(asMysqlReadsIt.match(/\w+(?= =)/g), [
+    'sql_mode',
+    'sql_select_limit',
+    'sql_big_selects',
+    'sql_quote_show_create',
+    'time_zone',
+    'lock_wait_timeout',
+  ]);
 });
