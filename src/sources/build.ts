@@ -34,13 +34,16 @@ function selectTables(
   return selected.sort((a, b) => compareBytes(a.name, b.name));
 }
 
-function refusalsFor({ raw, name, columns, plan }: PlannedTable): Refusal[] {
-  if (isUnfitName(raw.name)) return [{ table: name, column: '', reason: UNFIT_NAME }];
+function refusalsFor(tables: readonly PlannedTable[]): Refusal[] {
   const refusals: Refusal[] = [];
-  columns.forEach((column, index) => {
-    const reason = reasonToWithhold(column, plan.columns?.[index]);
-    if (reason) refusals.push({ table: name, column: column.name, reason });
-  });
+  const unfit = new Map<string, boolean>();
+  for (const { raw, name, columns, plan } of tables) {
+    if (isUnfitName(raw.name)) refusals.push({ table: name, column: '', reason: UNFIT_NAME });
+    columns.forEach((column, index) => {
+      const reason = reasonToWithhold(column, plan.columns?.[index], unfit);
+      if (reason) refusals.push({ table: name, column: column.name, reason });
+    });
+  }
   return refusals;
 }
 
@@ -77,7 +80,7 @@ export function buildDeclaration(
   });
   if (options.scheme) checkSchemeReplication(whole);
 
-  const { tables, ...withholding } = thin(whole, selected.flatMap(refusalsFor));
+  const { tables, ...withholding } = thin(whole, refusalsFor(selected));
   if (tables.length === 0) throw nothingSelected(raw.tables.map(({ name }) => name));
 
   const { product, product_version } = lender?.source ?? { product: 'unknown', product_version: 'unknown' };

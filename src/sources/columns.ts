@@ -90,9 +90,13 @@ export const UNFIT_NAME = "The source name holds a credential, is too long or ca
 export const isUnfitName = (sourceName: string): boolean =>
   textProblem('source_name', sourceName, LIMITS.sourceTextBytes) !== undefined;
 
-/** Why a column is withheld, if it is. */
-export function reasonToWithhold(column: Column, plan: ColumnPlan | undefined): string | undefined {
+/** Why a column is withheld, if it is. `unfit` remembers the names seen so far, since most recur in other tables. */
+export function reasonToWithhold(
+  column: Column,
+  plan: ColumnPlan | undefined,
+  unfit: Map<string, boolean>,
+): string | undefined {
   if (plan?.withhold !== undefined) return plan.withhold ? 'The scheme says so.' : undefined;
-  if (column.source_name !== column.name && isUnfitName(column.source_name)) return UNFIT_NAME;
+  if (unfit.getOrInsertComputed(column.source_name, isUnfitName)) return UNFIT_NAME;
   return readsAsCredential(column, plan?.name !== undefined) ? 'The name reads as a credential.' : undefined;
 }

@@ -103,9 +103,8 @@ export async function loadOpenSource(
     return { label, origin, text: json.text, ...about(label, () => loadDeclaration(json.value, json.text, options)) };
   }
   const [raw, { buildDeclaration }] = await Promise.all([readRaw(source, options, lender), import('./build.ts')]);
-  // A database that has no schema of its own, or whose default was read, goes by the other side's word for it.
-  const lendsSchema =
-    lender && options.schema === undefined && (raw.databaseSchema === '' || !lender.source.database_schema);
+  // The other side's word for the schema holds, since it may have none, or spell it in another letter case.
+  const lendsSchema = lender && options.schema === undefined;
   const databaseSchema = lendsSchema ? (lender.source.database_schema ?? '') : raw.databaseSchema;
   return { label, origin, ...buildDeclaration({ ...raw, databaseSchema }, options, lender) };
 }

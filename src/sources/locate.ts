@@ -41,6 +41,12 @@ const CONNECTIONS: [RegExp, SourceKind][] = [
   [/(^|;)\s*(server|data source|address|addr|network address)\s*=/i, 'mssql'],
 ];
 
+/** An ODBC or OLE DB string for another database, or the name=value form of psql and Npgsql. */
+const OTHER_SETTINGS =
+  /(^|;)\s*(provider|driver)\s*=[^;]*(vfp|foxpro|dbase|\.jet\.|\.ace\.|mysql|maria|postgres)|^(host|dbname)\s*=[^;\s]*[;\s][\w ]+=/i;
+
+const unknownSource = (message: string): SchemasnapError => new SchemasnapError('input', 'unknown-source', message);
+
 function isFolder(path: string): boolean {
   try {
     return statSync(path).isDirectory();
@@ -50,22 +56,17 @@ function isFolder(path: string): boolean {
 }
 
 function kindOf(location: string): SourceKind {
+  if (OTHER_SETTINGS.test(location)) {
+    throw unknownSource(
+      'Only SQL Server takes name=value settings. Give postgres://user@host/database, mysql://user@host/database or, for FoxPro and dBase, the folder or its .dbc.',
+    );
+  }
   const connection = CONNECTIONS.find(([pattern]) => pattern.test(location));
   if (connection) return connection[1];
   const scheme = /^([a-z][\w+:-]+):\/\//i.exec(location)?.[1];
-  if (scheme) {
-    throw new SchemasnapError(
-      'input',
-      'unknown-source',
-      `${quoted(scheme)} is not a kind of source. Use postgres://, mssql://, mysql:// or https://.`,
-    );
-  }
-  if (location === '')
-    throw new SchemasnapError(
-      'input',
-      'unknown-source',
-      'The source is empty. Give a file, a folder or a connection string.',
-    );
+  if (scheme)
+    throw unknownSource(`${quoted(scheme)} is not a kind of source. Use postgres://, mssql://, mysql:// or https://.`);
+  if (location === '') throw unknownSource('The source is empty. Give a file, a folder or a connection string.');
   if (location === '-') return 'json';
   if (isFolder(location) || /\.db[cf]$/i.test(location)) return 'dbf';
   return /\.sql(\.gz)?$/i.test(location) ? 'script' : 'json';

@@ -7,6 +7,7 @@ import { loadPair } from '../../src/sources/pair.ts';
 import { ROOT, schemasnap } from '../support/cli.js';
 import { column, declaration, table } from '../support/declarations.js';
 import { tempFile } from '../support/files.js';
+import { createDatabase as createSqlServerDatabase } from '../support/mssql/database.js';
 import { createDatabase } from '../support/postgres.js';
 import { build, foreignKey, INT, names, rawColumn, rawTable, TEXT } from '../support/raw.js';
 
@@ -138,6 +139,12 @@ describe('diff of a live till', () => {
   test('applies the identity flags to the database alone', async () => {
     assert.deepEqual(rules(await changeOf(file, database.url, { productVersion: '11' })), ['product-version-changed']);
   });
+});
+
+test("a SQL Server schema keeps the other side's letter case", async () => {
+  await using database = await createSqlServerDatabase('CREATE TABLE CHEQUES (FOLIO int PRIMARY KEY)');
+  const [, live] = await loadPair(tempFile('sent.json', sent({ database_schema: 'DBO' })), database.url);
+  assert.equal(live.declaration.source.database_schema, 'DBO');
 });
 
 test('beside a catalog snapshot, views are not compared', async () => {

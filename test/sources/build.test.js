@@ -172,6 +172,11 @@ describe('privacy', () => {
     assert.doesNotMatch(JSON.stringify(declaration), /hunter2/);
     assert.equal(notes.length, 2);
   });
+
+  test('so is one whose name is canonical already', () => {
+    const { declaration, tables } = build([rawTable('t', ['id', 'sk_live_abcdefgh'])]);
+    assert.deepEqual([names(tables.t.columns), validate(seal(declaration))], [['id'], []]);
+  });
 });
 
 describe('--include and --exclude', () => {

@@ -5,6 +5,8 @@ import type { Refusal } from './embedded.ts';
 import { ScriptFault } from './fault.ts';
 import type { Step } from './plan.ts';
 
+export const UNDEFINED_OBJECT = /^(42704|42P01|42883|3F000)$/;
+
 const MAX_MESSAGE_LENGTH = 300;
 const MAY_HOLD_SECRET = /PASSWORD|SECRET|TOKEN|CONNECTION|OPTIONS/;
 const OTHER_DIALECT = /`|\bGO\b|\[ DBO \]|\bAUTO_INCREMENT\b|\bENGINE =|^USE |^SET ANSI_/;
@@ -23,10 +25,13 @@ function adviceFor({ code = '', message }: Refusal, { outline }: Step, missingEx
   if (message.endsWith('at or near ":"')) return "psql's variables are not supported. Write the value in.";
   if (code === '42601' && message.includes('\u00a0')) return 'Replace its no-break spaces with plain ones.';
   if (code === '58P01') return `A script has no access to files or programs. Remove this, or ${USE_SERVER}.`;
-  if (missingExtensions.length > 0 && /^(42704|42883|42P01|3F000)$/.test(code))
+  if (missingExtensions.length > 0 && UNDEFINED_OBJECT.test(code))
     return `The embedded server lacks ${listNames(missingExtensions)}. If this needs that extension, ${USE_SERVER}.`;
   if (/^(0A|5|XX)/.test(code)) return `If it works elsewhere, ${USE_SERVER}.`;
-  return 'Correct the script: it must load into an empty PostgreSQL database.';
+  const advice = 'Correct the script: it must load into an empty PostgreSQL database.';
+  return UNDEFINED_OBJECT.test(code)
+    ? `${advice} If it is a dump of some tables or schemas only, dump the whole database, and narrow that with --include or --schema.`
+    : advice;
 }
 
 export function explainRefusal(refusal: Refusal, step: Step, missingExtensions: readonly string[]): ScriptFault {

@@ -10,12 +10,12 @@ import { readScript } from './text.ts';
 
 const MISSING_EXTENSION = 'An extension is not loaded, because the embedded PostgreSQL lacks it';
 
-function unreadable(path: string, error: unknown): SchemasnapError {
-  const message = `${path}: It loads, but the embedded server can't read the result: ${errorMessage(error)}. Load it into a PostgreSQL server and use that as the source.`;
+function unreadable(error: unknown): SchemasnapError {
+  const message = `It loads, but the embedded server can't read the result: ${errorMessage(error)}. Load it into a PostgreSQL server and use that as the source.`;
   return new SchemasnapError('input', 'invalid-script', message);
 }
 
-async function loadText(path: string, text: string, schema?: string): Promise<RawSchema> {
+async function loadText(text: string, schema?: string): Promise<RawSchema> {
   const steps = planScript(text);
   const code = steps.flatMap(({ action, sql }) => (action === 'run' ? sql : [])).join(';\n');
   const server = await EmbeddedServer.start(code);
@@ -28,7 +28,7 @@ async function loadText(path: string, text: string, schema?: string): Promise<Ra
 
   await server.run('RESET SESSION AUTHORIZATION; RESET ROLE; RESET ALL');
   const raw = await readCatalog(
-    (sql) => server.db.exec(sql).catch((error: unknown) => Promise.reject(unreadable(path, error))),
+    (sql) => server.db.exec(sql).catch((error: unknown) => Promise.reject(unreadable(error))),
     schema,
   );
   raw.notes.push(...session.missingExtensions.map((subject) => ({ reason: MISSING_EXTENSION, subject })));
@@ -39,8 +39,9 @@ async function loadText(path: string, text: string, schema?: string): Promise<Ra
 export async function loadScript(path: string, schema?: string): Promise<RawSchema> {
   const text = await readScript(path);
   try {
-    return await loadText(path, text, schema);
+    return await loadText(text, schema);
   } catch (error) {
+    if (error instanceof SchemasnapError) error.message = `${path}: ${error.message}`;
     if (!(error instanceof ScriptFault)) throw error;
     throw new SchemasnapError('input', 'invalid-script', `${path}: ${placeOf(text, error.offset)}: ${error.message}`);
   }

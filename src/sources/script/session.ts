@@ -1,10 +1,9 @@
 import type { EmbeddedServer, Refusal } from './embedded.ts';
-import { explainRefusal } from './explain.ts';
+import { explainRefusal, UNDEFINED_OBJECT } from './explain.ts';
 import { ScriptFault } from './fault.ts';
 import type { Step } from './plan.ts';
 import { collationStandIn, standInFor } from './stand-ins.ts';
 
-const UNDEFINED_OBJECT = /^(42704|42P01|42883|3F000)$/;
 const MISSING_EXTENSION = /^extension "(.*)" is not available$/s;
 const LATER_SEARCH_PATH = /^ALTER\s+DATABASE\s.*?\b(SET\s+search_path\b.*)/is;
 const HAS_TABLES = `SELECT FROM pg_catalog.pg_class WHERE oid >= 16384 AND relkind IN ('r', 'p', 'f', 'v', 'm') LIMIT 1`;
@@ -70,6 +69,8 @@ export class Session {
 
   #excuses({ action, outline }: Step, { code = '', message }: Refusal): boolean {
     if (action === 'clean') return UNDEFINED_OBJECT.test(code);
+    // pg_dump --schema=public writes this, though every new database has it.
+    if (/^CREATE SCHEMA \S+ (AUTHORIZATION \S+ )?$/.test(outline)) return message === 'schema "public" already exists';
     // A setting of another release.
     if (/^(RE)?SET /.test(outline)) return code === '42704';
     const extension = outline.startsWith('CREATE EXTENSION ') ? MISSING_EXTENSION.exec(message)?.[1] : undefined;

@@ -73,6 +73,15 @@ describe('beside a real server', needsPostgres(), () => {
     assert.deepEqual(await tablesOf(path), live);
   });
 
+  test('pg_dump --schema=public, which creates that schema again', async (t) => {
+    const small = await loadWithPsql(tempFile('small.sql', 'CREATE TABLE sale (id int PRIMARY KEY);'));
+    t.after(() => small.drop());
+    const path = dump(small.url, '--schema=public');
+    assert.match(readFileSync(path, 'utf8'), /^CREATE SCHEMA public;/m);
+    assert.deepEqual(await tablesOf(path), await tablesOf(small.url));
+    await assert.rejects(discover(path, { schema: 'pos' }), (error) => error.message.startsWith(`${path}: The schema`));
+  });
+
   test('an archive, and a dump that was cut short, are refused', async () => {
     await assert.rejects(tablesOf(dump(database.url, '-Fc')), { code: 'invalid-script', message: /pg_restore/ });
     const text = readFileSync(dump(database.url), 'utf8');
