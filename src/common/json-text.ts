@@ -2,9 +2,12 @@
 import { printParseErrorCode, visit } from 'jsonc-parser';
 import { SchemasnapError } from './errors.ts';
 import { pointerSegment } from './json-pointer.ts';
+import { MAX_FAULTS, tooManyFaults } from './json-schema.ts';
 import { unicodeEscape } from './text.ts';
 
 export const MAX_DEPTH = 64;
+// No field that we know lies under a longer pointer, and each value there would repeat it.
+const MAX_PARENT_POINTER = 1024;
 
 export interface Position {
   line: number;
@@ -43,7 +46,9 @@ function walk(text: string, { onValue, onFault }: Visitor): void {
     const pointer = parent
       ? parent.pointer + pointerSegment(typeof parent.key === 'number' ? parent.key++ : parent.key)
       : '';
-    if (onValue(pointer, memberPosition ?? { line: line + 1, column: character + 1 }, offset, length)) throw STOP;
+    const isVisited = !parent || parent.pointer.length <= MAX_PARENT_POINTER;
+    if (isVisited && onValue(pointer, memberPosition ?? { line: line + 1, column: character + 1 }, offset, length))
+      throw STOP;
     memberPosition = undefined;
     return pointer;
   };
@@ -166,7 +171,8 @@ export function findNonIntegerSpellings(text: string): string[] {
   if (/"\s*:\s*-?\d+[.eE]/.test(text)) {
     walk(text, {
       onValue: (pointer, _position, offset, length) => {
-        if (/^-?\d+[.eE]/.test(text.slice(offset, offset + length))) pointers.push(pointer);
+        if (/^-?\d+[.eE]/.test(text.slice(offset, offset + length)) && pointers.push(pointer) > MAX_FAULTS)
+          throw tooManyFaults();
       },
     });
   }

@@ -1,6 +1,6 @@
 import { canonicalize, hash, sha256 } from './canonical.ts';
 import { firstDifference, type ByteDifference } from './explain/difference.ts';
-import { explain, type Explanation } from './explain/explain.ts';
+import { ASK_FOR_BYTES, explain, type Explanation } from './explain/explain.ts';
 import { claimsOf, searchLayout, undecidedSwitches } from './explain/search.ts';
 import type { Layout, Switch } from './layout.ts';
 import type { Declaration } from './types.ts';
@@ -38,8 +38,7 @@ export function verify(declaration: Declaration, { layout = [], bytes }: VerifyO
     : [
         "The given bytes don't have the claimed digest, so they are not quite what the producer hashed. Check its text encoding, and that saving added nothing.",
       ];
-  // The last line of a failed search asks for these very bytes.
-  const explanation = result.explained_by ? result.explanation : result.explanation.slice(0, 1);
+  const explanation = result.explanation.filter((line) => line !== ASK_FOR_BYTES);
   return { ...result, explanation: [...explanation, ...remark], difference };
 }
 

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { SchemasnapError } from '../common/errors.ts';
 import { canonicalize, sha256 } from '../declaration/canonical.ts';
 import { firstDifference, type ByteDifference } from '../declaration/explain/difference.ts';
-import { explain, type Explanation } from '../declaration/explain/explain.ts';
+import { ASK_FOR_BYTES, explain, type Explanation } from '../declaration/explain/explain.ts';
 import type { Layout } from '../declaration/layout.ts';
 import { readVector, vectorNames, type Vector } from './folder.ts';
 import { runProducer, type Product } from './producer.ts';
@@ -14,6 +14,8 @@ const ALTERED_PIN =
   "The .canonical file doesn't have the expected digest. Restore it: an editor or a checkout may have altered it.";
 const ODD_PIN =
   'Your program agrees with schemasnap, and the vector does not. "The producer" below is whatever made the vector.';
+const PRINT_BYTES =
+  'Have the producer print its canonical bytes instead of their digest, to see the first that differs.';
 
 export interface VectorResult extends Explanation {
   name: string;
@@ -56,9 +58,15 @@ function judge(
 
   // Whichever of the two departs from our own digest is the one to explain.
   const isPinOdd = product.digest === ours.digest;
-  const reasons = explain({ shape: vector.declaration, digest: (isPinOdd ? pinned : product).digest }, layout);
-  if (isPinOdd && producer !== undefined) reasons.explanation.unshift(ODD_PIN);
-  return { ...failure, ...reasons };
+  const { digest } = isPinOdd ? pinned : product;
+  const { explained_by, explanation } = explain({ shape: vector.declaration, digest }, layout);
+  if (isPinOdd && producer !== undefined) explanation.unshift(ODD_PIN);
+  const nextStep = difference ? [] : isPinOdd ? ASK_FOR_BYTES : PRINT_BYTES;
+  return {
+    ...failure,
+    explained_by,
+    explanation: explanation.flatMap((line) => (line === ASK_FOR_BYTES ? nextStep : line)),
+  };
 }
 
 /** Checks each vector in a folder, against our encoder or against another program. */

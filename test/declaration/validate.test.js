@@ -336,3 +336,18 @@ test('a table too large to hash is refused, and never passes unchecked', () => {
   const indexes = many(170_000, (name) => ({ name: name.padEnd(63, '_'), columns: ['id'], unique: false }));
   assert.throws(() => validate(broken(({ t }) => (t.indexes = indexes))), { code: 'too-large' });
 });
+
+test('JSON that would exhaust the heap is refused before it is parsed', () => {
+  const names = `{${many(2_000_000, (name) => `"${name}":1.5`).join()}}`;
+  assert.throws(() => validateJson(names), { code: 'too-large', message: /different field names/ });
+  assert.throws(() => validateJson(`"${'\\n'.repeat(12_000_001)}"`), { code: 'too-large', message: /escapes/ });
+});
+
+test('what lies under a long unknown field is one finding', () => {
+  const field = 'k'.repeat(100_000);
+  const text = sampleText.replace('{', `{"${field}": [${'1.0,'.repeat(100_000)}1], "z": 1.0,`);
+  assert.deepEqual(
+    validateJson(text).findings.map(({ path }) => path),
+    [`/${field}`, '/z'],
+  );
+});

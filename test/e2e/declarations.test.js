@@ -86,7 +86,7 @@ test('the layout that verify finds makes every command agree', async () => {
 test('verify says whether one layout explains several files', async () => {
   assert.match(
     (await run('verify go.json go.json')).stdout,
-    /One layout explains all 2 files: --layout contract-order\nLeft undecided.*omit-zero/,
+    /One layout explains both files: --layout contract-order\nLeft undecided.*omit-zero/,
   );
   assert.match((await run('verify go.json added.json')).stdout, /added\.json: match.*No one layout explains/s);
 });

@@ -114,3 +114,17 @@ test("a producer is not blamed for its vector's layout", async () => {
   assert.deepEqual(result.explained_by, ['ascii-escape']);
   assert.match(result.explanation[0], /Your program agrees with schemasnap/);
 });
+
+test('a raw character is shown apart from its escape', async () => {
+  const folder = tempFolder({ 'a.json': declaration([table('a\u2028')]) });
+  const { stdout } = await check(folder, '--producer', producer('naiveBytes(input, ["raw-separators"])'));
+  assert.match(stdout, /expected {3}\\u2028".*\n.*actual {5}<U\+2028>"/);
+});
+
+test('a producer that nothing explains is asked for its bytes, unless it gave them', async () => {
+  const folder = tempFolder({ 'a.json': sample });
+  const explanationOf = async (expression) =>
+    (await check(folder, '--json', '--producer', producer(expression))).json[0].explanation.slice(1).join();
+  assert.match(await explanationOf('"f".repeat(64)'), /^Have the producer print its canonical bytes/);
+  assert.equal(await explanationOf('"{ }"'), '');
+});

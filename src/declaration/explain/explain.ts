@@ -11,6 +11,10 @@ export interface Explanation {
   explanation: string[];
 }
 
+/** How a failed search ends. A caller that has the bytes leaves it out. */
+export const ASK_FOR_BYTES =
+  'The shape may have been edited after it was hashed. If not, collect the exact bytes that the producer hashes, and compare them with "schemasnap verify FILE --bytes BYTES".';
+
 const isChoice = (name: Switch): name is keyof typeof CHOICES => name in CHOICES;
 
 export const layoutFlag = (layout: Layout): string => `--layout ${layout.join(',') || 'default'}`;
@@ -41,10 +45,7 @@ function describeFailure({ tried, stoppedAfterSize }: Search): string[] {
     stoppedAfterSize === undefined
       ? `No layout explains it: all ${counted(tried, 'candidate')} were tried.`
       : `Nothing explained it in ${SEARCH_SECONDS} seconds: ${counted(tried, 'layout')} were tried, with every mix of up to ${counted(stoppedAfterSize, 'switch', 'switches')}. A smaller declaration from the same producer gets further.`;
-  return [
-    extent,
-    'The shape may have been edited after it was hashed. If not, collect the exact bytes that the producer hashes, and compare them with "schemasnap verify FILE --bytes BYTES".',
-  ];
+  return [extent, ASK_FOR_BYTES];
 }
 
 /** Says why a digest is not the one that `layout` gives. */

@@ -19,14 +19,20 @@ function guarantorAmong(keys: readonly Key[]): (columns: string[]) => Key | unde
   const setOf = (columns: string[]): string => JSON.stringify(columns.toSorted());
   const unique = keys.filter((key) => isUnique(key) && key.columns.length > 0);
   const bySet = new Map(unique.map((key) => [setOf(key.columns), key]));
-  const byFirstColumn = Map.groupBy(bySet.values(), (key) => key.columns[0]);
+  // Each key is filed under its rarest column, since many keys may share one, such as a venue's id.
+  const uses = Map.groupBy(
+    unique.flatMap((key) => key.columns),
+    (name) => name,
+  );
+  const rarer = (a: string, b: string): string => (uses.get(b)!.length < uses.get(a)!.length ? b : a);
+  const byRarestColumn = Map.groupBy(bySet.values(), (key) => key.columns.reduce(rarer));
   return (columns) => {
     const wanted = new Set(columns);
     return (
       bySet.get(setOf(columns)) ??
       columns
         .values()
-        .flatMap((name) => byFirstColumn.get(name) ?? [])
+        .flatMap((name) => byRarestColumn.get(name) ?? [])
         .find((key) => key.columns.every((name) => wanted.has(name)))
     );
   };

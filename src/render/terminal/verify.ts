@@ -7,14 +7,22 @@ import type { FileVerification } from '../../vectors/verify-files.ts';
 import type { Check } from '../checks.ts';
 import { color } from './color.ts';
 
+/** `visible` would make a raw character look just like its JSON escape, and that may be the very difference. */
+function withCodePoints(excerpt: string): string {
+  return excerpt.replace(
+    /(?! )[\p{C}\p{M}\p{Z}]/gu,
+    (character) => `<U+${character.codePointAt(0)!.toString(16).toUpperCase().padStart(4, '0')}>`,
+  );
+}
+
 function describeDifference(difference?: ByteDifference): string[] {
   if (!difference) return [];
   const { offset, place, path, shared, expected, actual } = difference;
   return [
     `The bytes first differ at offset ${grouped(offset)}: ${place}${path && ` (${path})`}.`,
-    `  both have  ${shared}`,
-    `  expected   ${expected || '(the end)'}`,
-    `  actual     ${actual || '(the end)'}`,
+    `  both have  ${withCodePoints(shared)}`,
+    `  expected   ${withCodePoints(expected) || '(the end)'}`,
+    `  actual     ${withCodePoints(actual) || '(the end)'}`,
   ];
 }
 
@@ -37,7 +45,7 @@ function describeCommonLayout({ layout, undecided }: CommonLayout, fileCount: nu
   if (fileCount > 1)
     lines.push(
       layout
-        ? `One layout explains all ${grouped(fileCount)} files: ${color.bold(layoutFlag(layout))}`
+        ? `One layout explains ${fileCount === 2 ? 'both' : `all ${grouped(fileCount)}`} files: ${color.bold(layoutFlag(layout))}`
         : 'No one layout explains all the files.',
     );
   if (undecided.length > 0)
