@@ -21,10 +21,11 @@ function selectTables(
   lender: Shape | undefined,
   notes: Note[],
 ): PlannedTable[] {
+  const sourceTypes = new Map<string, string>();
   const selected = chooseTables(tables, options, lender).flatMap((choice) => {
     const { raw } = choice;
     if ('plan' in choice && raw.columns.length > 0)
-      return { ...choice, columns: buildColumns(raw, choice.plan.columns ?? [], notes) };
+      return { ...choice, columns: buildColumns(raw, choice.plan.columns ?? [], sourceTypes, notes) };
     notes.push({
       reason: `Left out, because ${'plan' in choice ? 'it has no columns' : choice.leftOutBecause}`,
       subject: raw.name,

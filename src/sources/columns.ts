@@ -7,7 +7,7 @@ import type { Column } from '../declaration/types.ts';
 import { textProblem } from '../declaration/validation/text.ts';
 import { canonicalNames, withHashSuffix } from './naming.ts';
 import type { ColumnPlan } from './plan.ts';
-import type { RawColumn, RawTable, TypeFacts } from './types.ts';
+import type { RawColumn, RawTable } from './types.ts';
 
 function addBounds(column: Column, { max_length, precision, scale }: NonNullable<ColumnPlan['retype']>): boolean {
   if (max_length != null && isWithin(max_length, LIMITS.maxLength)) column.max_length = max_length;
@@ -43,9 +43,13 @@ function fitSourceType(text: string): string {
   return textProblem('source_type', fitted, limit) ? withHashSuffix(/^[a-z]*/i.exec(text)![0], limit, text) : fitted;
 }
 
-const sourceTypes = new WeakMap<TypeFacts, string>();
-
-export function buildColumns(table: RawTable, plans: readonly (ColumnPlan | undefined)[], notes: Note[]): Column[] {
+/** `sourceTypes` remembers the types fitted so far. */
+export function buildColumns(
+  table: RawTable,
+  plans: readonly (ColumnPlan | undefined)[],
+  sourceTypes: Map<string, string>,
+  notes: Note[],
+): Column[] {
   const names = canonicalNames(
     table.columns.map(({ name }) => name),
     plans.map((plan) => plan?.name),
@@ -58,7 +62,7 @@ export function buildColumns(table: RawTable, plans: readonly (ColumnPlan | unde
       source_name: raw.name,
       ordinal: index + 1,
       type: typed.type,
-      source_type: sourceTypes.getOrInsertComputed(raw.facts, ({ source_type }) => fitSourceType(source_type)),
+      source_type: sourceTypes.getOrInsertComputed(raw.facts.source_type, fitSourceType),
       nullable: raw.nullable,
     };
     if (!addBounds(column, typed))

@@ -69,6 +69,8 @@ function kindOf(location: string): SourceKind {
   if (location === '') throw unknownSource('The source is empty. Give a file, a folder or a connection string.');
   if (location === '-') return 'json';
   if (isFolder(location) || /\.db[cf]$/i.test(location)) return 'dbf';
+  if (/\.(cdx|dct|dcx|fpt|dbt)$/i.test(location))
+    throw unknownSource(`${quoted(location)} is an index or a memo file. Name its folder, its .dbc or its .dbf.`);
   return /\.sql(\.gz)?$/i.test(location) ? 'script' : 'json';
 }
 

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { locate } from '../../src/sources/locate.ts';
+import { tempFile } from '../support/files.js';
 
 test("another database's name=value string is neither sent to SQL Server nor taken for a file", () => {
   for (const text of [
@@ -19,4 +20,8 @@ test("SQL Server's own drivers, and a folder named after a host, are not refused
   for (const driver of ['Provider=SQLOLEDB.1', 'Provider=MSOLEDBSQL', 'Driver={SQL Server Native Client 10.0}'])
     assert.equal(locate(`${driver};Server=till;Database=mysql_copy`).kind, 'mssql');
   assert.throws(() => locate('host=till/day=3/schema.json'), { message: /no such file/ });
+});
+
+test("a table's companion file is not read as JSON", () => {
+  assert.throws(() => locate(tempFile('SALES.CDX', '')), { kind: 'input', message: /Name its folder/ });
 });

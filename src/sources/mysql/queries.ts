@@ -54,7 +54,7 @@ export type ForeignKeyRow = [
 
 /**
  * `packed` is the table, the position, the name, IS_NULLABLE, EXTRA and the type, with a NUL between them, which no name
- * can hold. The driver decodes one field far faster than six.
+ * can hold. The driver decodes one field far faster than six. Each is cast, since MySQL 8 gives them different collations.
  */
 export type ColumnRow = [packed: string, defaultValue: string | null, comment: string | null];
 
@@ -90,8 +90,8 @@ export const CATALOG = [
    FROM information_schema.KEY_COLUMN_USAGE WHERE ${IN_DATABASE} AND REFERENCED_TABLE_NAME IS NOT NULL`,
   'SHOW WARNINGS',
 
-  `SELECT CONCAT_WS(CHAR(0 USING utf8mb4), TABLE_NAME, ORDINAL_POSITION, COLUMN_NAME, IS_NULLABLE, IFNULL(EXTRA, ''),
-       CAST(COLUMN_TYPE AS CHAR)),
+  `SELECT CONCAT_WS(CHAR(0 USING utf8mb4), CAST(TABLE_NAME AS CHAR), ORDINAL_POSITION, CAST(COLUMN_NAME AS CHAR),
+       CAST(IS_NULLABLE AS CHAR), IFNULL(CAST(EXTRA AS CHAR), ''), CAST(COLUMN_TYPE AS CHAR)),
      CAST(COLUMN_DEFAULT AS CHAR), CAST(COLUMN_COMMENT AS CHAR)
    FROM information_schema.COLUMNS WHERE ${IN_DATABASE}`,
   'SHOW WARNINGS',

@@ -111,6 +111,20 @@ describe('a MySQL catalog', needsMysql(), () => {
     assert.match(tables.t.columns[4].default_expression, /^current_timestamp/i);
   });
 
+  test('a NUL in a type, a default or a comment shifts nothing', async () => {
+    const { tables } = await discoverScript(
+      String.raw`CREATE TABLE t (a enum('x\0y') NOT NULL COMMENT 'p\0q', b varchar(3) DEFAULT '\0', c int NOT NULL)`,
+    );
+    assert.deepEqual(
+      tables.t.columns.map(({ name, type, nullable }) => [name, type, nullable]),
+      [
+        ['a', 'string', false],
+        ['b', 'string', true],
+        ['c', 'int32', false],
+      ],
+    );
+  });
+
   test('tables and databases whose names differ only in case stay apart', async (t) => {
     const name = randomName();
     await using database = await createDatabase('', { name });
