@@ -9,6 +9,8 @@ import { proxySettings } from './proxy.ts';
 
 export const DEFAULT_TIMEOUT_SECONDS = 30;
 const DEFAULT_MAX_REPLY_MIB = 64;
+// A longer timer, such as that of `Infinity`, would fire at once.
+const MAX_TIMER_MILLISECONDS = 2 ** 31 - 1;
 const REDIRECTS = new Set([301, 302, 303, 307, 308]);
 
 export interface Request {
@@ -96,10 +98,13 @@ export async function send(
   try {
     const agent = await createAgent(url, proxyEnv);
     using _sockets = closingSockets(agent);
-    using _deadline = setTimeout(() => {
-      const message = `${url.origin} gave no whole answer within ${counted(seconds, 'second')}. Try again, or raise --timeout.`;
-      reject(new SchemasnapError('unavailable', 'timeout', message));
-    }, seconds * 1000);
+    using _deadline = setTimeout(
+      () => {
+        const message = `${url.origin} gave no whole answer within ${counted(seconds, 'second')}. Try again, or raise --timeout.`;
+        reject(new SchemasnapError('unavailable', 'timeout', message));
+      },
+      Math.min(seconds * 1000, MAX_TIMER_MILLISECONDS),
+    );
 
     const outgoing = request(url, {
       agent,

@@ -26,6 +26,11 @@ test('the preferred route takes one request', async () => {
   );
 });
 
+test('a timeout of Infinity waits', async () => {
+  const late = (request, response) => setTimeout(answer(200, sampleSnapshot()), 50, request, response);
+  assert.equal((await fetchFrom([late], { timeoutSeconds: Infinity })).route, '/rpc/schema_snapshot');
+});
+
 describe('it falls back, with one statement, after a 404 that is', () => {
   for (const [what, body] of [
     ['PGRST202', { code: 'PGRST202', hint: null }],
