@@ -101,3 +101,10 @@ test('several payloads give one layout, and the switches that they leave undecid
   assert.ok(undecided.includes('hash-withheld') && !undecided.includes('omit-false'));
   assert.equal(findCommonLayout([plain, hashedWith(simple, [])]).layout, null);
 });
+
+test('a hashed source name is placed at itself, in either member order', () => {
+  const shape = unsealed([table('t')]);
+  const told = (...layout) => verify({ ...shape, schema_hash: naiveDigest(shape, layout) }).explanation.join();
+  assert.match(told('hash-source-names'), /first shows at table "t", column "id", source_name\./);
+  assert.match(told('contract-order', 'hash-source-names'), /first shows at table "t", source_name\./);
+});

@@ -22,13 +22,10 @@ export const layoutFlag = (layout: Layout): string => `--layout ${layout.join(',
 function describeSwitch(name: Switch, { shape }: Claim, layout: Layout): string {
   if (isChoice(name)) return `${name}: The producer ${CHOICES[name]}. The contract allows that.`;
   const [what, rule] = MISTAKES[name];
-  const difference = firstDifference(
-    canonicalize(
-      shape,
-      layout.filter((other) => other !== name),
-    ),
-    canonicalize(shape, layout),
-  );
+  const others = layout.filter((other) => other !== name);
+  const [right, wrong] = [canonicalize(shape, others), canonicalize(shape, layout)];
+  // A source name has a place only in the producer's bytes.
+  const difference = name === 'hash-source-names' ? firstDifference(wrong, right) : firstDifference(right, wrong);
   return `${name}: The producer ${what}, where ${rule}. It first shows at ${difference?.place}.`;
 }
 
