@@ -7,10 +7,11 @@ import { build } from 'rolldown';
 const GROUPS = [
   {
     name: 'core',
-    test: /src[\\/](common|files|declaration[\\/](?!explain|verify)|sources[\\/](load|pair)\.ts|generated[\\/]declaration)/,
+    // A group takes in its dependencies. What the library shares with oclif goes here, so that it never loads oclif.
+    test: /^\0node:(os|tty|url|util)\b|node_modules[\\/]debug[\\/]|src[\\/](common|files|declaration[\\/](?!explain|verify)|sources[\\/](load|pair)\.ts|generated[\\/]declaration)/,
     priority: 1,
   },
-  { name: 'cli', test: /src[\\/]cli[\\/](?!main|remote)|@oclif[\\/]core/ },
+  { name: 'cli', test: /src[\\/]cli[\\/](?!main|remote|catalog)|@oclif[\\/]core/ },
 ];
 
 /** Importing a built-in as an ES module loads every one of its lazy parts, such as WebCrypto and the file watchers. */
