@@ -6,7 +6,7 @@ import { parseDeclaration, toDeclaration } from '../declaration/parse.ts';
 import type { Declaration, Table } from '../declaration/types.ts';
 import type { TableCache } from './table-cache.ts';
 
-const SPARE_MISSES = 2;
+const SPARE_MISSES = 1;
 const MARKER = randomUUID();
 const TABLES_MEMBER = /("tables"[ \t\r\n]*:[ \t\r\n]*)\[[ \t\r\n]*(?=\{)/;
 const AFTER_TABLE = /[ \t\r\n]*(?:,[ \t\r\n]*(?=\{)|(\]))/y;

@@ -16,18 +16,25 @@ const isUnhashed = (key: string): boolean => key === 'comment' || key === 'defau
 function isAlike(a: unknown, b: unknown): boolean {
   if (Array.isArray(a)) return Array.isArray(b) && a.length === b.length && a.every((item, at) => isAlike(item, b[at]));
   if (!isRecord(a) || !isRecord(b)) return a === b;
-  for (const key in a) if (a[key] !== b[key] && !isUnhashed(key) && !isAlike(a[key], b[key])) return false;
-  for (const key in b) if (!(key in a) && !isUnhashed(key)) return false;
-  return true;
+  // Each member is read at one place, and those of `b` are only counted: other forms cost several times as much.
+  let unmatched = 0;
+  for (const key in b) if (!isUnhashed(key)) unmatched++;
+  for (const key in a) {
+    const ours = a[key];
+    if (ours === undefined || isUnhashed(key)) continue;
+    const theirs = b[key];
+    if (ours !== theirs && !isAlike(ours, theirs)) return false;
+    unmatched--;
+  }
+  return unmatched === 0;
 }
 
 /** Hashes files, and keeps one copy of each shape among them. */
 export class ShapeStore {
   readonly shapes: Map<string, Shape> = new Map();
   readonly #layout: Layout;
-  readonly #cache = new TableCache();
+  readonly #cache = new TableCache((table) => this.#share(table));
   readonly #encoded = new WeakMap<Table, Buffer>();
-  readonly #shared = new WeakMap<Table, Table>();
   readonly #latestByName = new Map<string, Table>();
 
   constructor(layout: Layout) {
@@ -46,12 +53,11 @@ export class ShapeStore {
 
   /** Finding that a table is like one already encoded costs far less than encoding it. */
   #share(table: Table): Table {
-    return this.#shared.getOrInsertComputed(table, () => {
-      const latest = this.#latestByName.get(table.name);
-      if (latest && isAlike(table, latest)) return latest;
-      this.#latestByName.set(table.name, table);
-      return table;
-    });
+    if (this.#encoded.has(table)) return table;
+    const latest = this.#latestByName.get(table.name);
+    if (latest && isAlike(table, latest)) return latest;
+    this.#latestByName.set(table.name, table);
+    return table;
   }
 
   #hash(shape: Shape): string {

@@ -37,6 +37,12 @@ export class TableCache {
   #characters = 0;
   #capacity = LEAST_CAPACITY;
   #last: Entry | undefined;
+  readonly #share: (table: Table) => Table;
+
+  /** `share` may give another object to stand for a newly parsed table. */
+  constructor(share: (table: Table) => Table = (table) => table) {
+    this.#share = share;
+  }
 
   /** The table at `start` and where it ends, or nothing if its structure has a fault. */
   read(text: string, start: number): { table: Table; end: number } | undefined {
@@ -59,7 +65,7 @@ export class TableCache {
     if (checkStructure({ ...this.#envelope, tables: [table] }).faults.length > 0) return undefined;
     this.#makeRoom(slice.length, text.length);
     // A slice would keep its whole file in memory.
-    const entry = { text: structuredClone(slice), table };
+    const entry = { text: structuredClone(slice), table: this.#share(table) };
     this.#entries.set(entry.text, entry);
     return entry;
   }

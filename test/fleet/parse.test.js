@@ -75,7 +75,7 @@ test('a file of many new tables is parsed whole, and the cache still comes to kn
   const fresh = new TableCache();
   const last = () => parseWithCache(text, fresh).tables.at(-1);
   assert.notEqual(last(), last());
-  for (let reads = 0; reads < 10; reads++) assert.equal(last().name, 't99');
+  for (let reads = 0; reads < 20; reads++) assert.equal(last().name, 't99');
   assert.equal(last(), last());
 });
 
