@@ -1,6 +1,6 @@
-import { spawn, spawnSync } from 'node:child_process';
-import { once } from 'node:events';
+import { execFile, spawnSync } from 'node:child_process';
 import { join } from 'node:path';
+import { promisify } from 'node:util';
 
 export const DATA = join(import.meta.dirname, '.data');
 const BIN = join(import.meta.dirname, '../bin/run.js');
@@ -9,28 +9,11 @@ export const schemasnap = (...args) => [process.execPath, BIN, ...args];
 
 export const peer = (name, ...args) => [process.execPath, join(import.meta.dirname, `peers/${name}.js`), ...args];
 
-async function runOnce([command, ...args]) {
-  const started = performance.now();
-  const child = spawn(command, args, { stdio: ['ignore', 'ignore', 'pipe'] });
-  const [stderr, [code]] = await Promise.all([child.stderr.toArray(), once(child, 'close')]);
-  // From schemasnap, 1 is an answer, such as "breaking".
-  const isAnswer = code === 1 && args[0] === BIN && !/^error:/m.test(stderr.join(''));
-  if (code !== 0 && !isAnswer) throw new Error(`${command} exited with ${code}: ${Buffer.concat(stderr).toString()}`);
-  return performance.now() - started;
-}
-
-const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
-
 /** Median wall milliseconds of whole processes, interleaved so that they share any noise. `commands` maps names to argv. */
 export async function compare(title, commands, runs = 11) {
-  const samples = Object.fromEntries(Object.keys(commands).map((name) => [name, []]));
-  for (let round = -1; round < runs; round++) {
-    for (const [name, argv] of Object.entries(commands)) {
-      const elapsed = await runOnce(argv);
-      if (round >= 0) samples[name].push(elapsed);
-    }
-  }
-  const medians = Object.fromEntries(Object.entries(samples).map(([name, times]) => [name, median(times)]));
+  const job = JSON.stringify({ commands: Object.values(commands), runs, bin: BIN });
+  const { stdout } = await promisify(execFile)(process.execPath, [join(import.meta.dirname, 'stopwatch.js'), job]);
+  const medians = Object.fromEntries(JSON.parse(stdout).map((median, index) => [Object.keys(commands)[index], median]));
   console.log(
     `${title}: ${Object.entries(medians)
       .map(([name, ms]) => `${name} ${ms.toFixed(0)} ms`)
