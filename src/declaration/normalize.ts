@@ -33,16 +33,23 @@ function refuseRepeatedNames(items: readonly { name: string }[], noun: string, t
   }
 }
 
-function normalizeColumns(table: Table, layout: Layout): Column[] {
-  const spell = spelling(layout);
-  let columns = table.columns;
-  // Most tables are in order already, and copying 100,000 columns is a tenth of a run.
-  if (columns.some(({ name }) => spell(name) !== name)) {
-    columns = columns.map((column) => ({ ...column, name: spell(column.name) }));
+/** Nearly every table is, and copying 100,000 columns would be a tenth of a run. */
+function isNormal(columns: readonly Column[]): boolean {
+  const names = new Set<string>();
+  let previous = -Infinity;
+  for (const { name, ordinal } of columns) {
+    if (ordinal <= previous || nfc(name) !== name) return false;
+    names.add(name);
+    previous = ordinal;
   }
-  refuseRepeatedNames(columns, 'column', table);
-  if (columns.every((column, index) => index === 0 || columns[index - 1]!.ordinal < column.ordinal)) return columns;
+  return names.size === columns.length;
+}
 
+function normalizeColumns(table: Table, layout: Layout): Column[] {
+  if (isNormal(table.columns)) return table.columns;
+  const spell = spelling(layout);
+  const columns = table.columns.map((column) => ({ ...column, name: spell(column.name) }));
+  refuseRepeatedNames(columns, 'column', table);
   const sorted = columns.toSorted((a, b) => a.ordinal - b.ordinal);
   const repeat = sorted.find((column, index) => sorted[index - 1]?.ordinal === column.ordinal);
   if (repeat) throw undefinedOrder(`Ordinal ${repeat.ordinal}`, table);
