@@ -27,12 +27,18 @@ const leanBuiltins = {
   },
 };
 
-/** oclif sorts the command ids with a collator, and the first use of one loads ICU's tables. */
-const plainCommandOrder = {
-  name: 'plain-command-order',
+/** oclif loads three built-ins that it seldom calls, and sorts its commands with a collator, which loads ICU's tables. */
+const leanOclif = {
+  name: 'lean-oclif',
   transform: {
-    filter: { id: /@oclif[\\/]core[\\/]lib[\\/]config[\\/]plugin\.js$/ },
-    handler: (code) => code.replace('a.id.localeCompare(b.id)', '(a.id < b.id ? -1 : 1)'),
+    filter: { id: /@oclif[\\/]core[\\/]lib[\\/]/ },
+    handler: (code) =>
+      code
+        .replaceAll(
+          /require\(("node:(?:child_process|readline|perf_hooks)")\)/g,
+          'new Proxy({}, { get: (_, name) => process.getBuiltinModule($1)[name] })',
+        )
+        .replace('a.id.localeCompare(b.id)', '(a.id < b.id ? -1 : 1)'),
   },
 };
 
@@ -78,7 +84,7 @@ export async function bundle() {
     // PGlite finds its WebAssembly beside its own files. The other two are optional, and never loaded.
     external: [/^@electric-sql\//, 'pg-native', 'typescript'],
     resolve: { mainFields: ['module', 'main'] },
-    plugins: [leanBuiltins, plainCommandOrder, withoutUnused, licences],
+    plugins: [leanBuiltins, leanOclif, withoutUnused, licences],
     preserveEntrySignatures: 'allow-extension',
     output: {
       dir: 'dist',

@@ -16,7 +16,6 @@ export async function run() {
     await using database = await createDatabase(ddl.join('\nGO\n'));
     await compare(`${REAL_SERVER ? 'SQL Server' : 'SQL Server test server'}, ${tables} × ${columns}`, {
       discover: schemasnap('discover', database.url),
-      'loading the driver': [process.execPath, '--input-type=module', '-e', `import '${import.meta.resolve('mssql')}'`],
     });
   }
 }
