@@ -42,6 +42,10 @@ export const PAIRS = {
       withTables({ ...each, tables: shuffled(each.tables) }, ({ columns }) => ({ columns: shuffled(columns) })),
     ),
   'many keys per table': (n) => [withKeys(100 * n, 'id'), withKeys(100 * n, 'code')],
+  'a key on every column': (n) =>
+    [makeDeclaration(1, 500 * n), renamed(makeDeclaration(1, 500 * n), /column_/g, 'c_')].map((each) =>
+      withTables(each, ({ columns }) => ({ primary_key: columns.map(({ name }) => name) })),
+    ),
   'one very wide table': (n) => [makeDeclaration(1, 1500 * n), renamed(makeDeclaration(1, 1500 * n), /column_/g, 'c_')],
   'many narrow tables': (n) => pair(100 * n, 4),
   'long comments': (n) => pair(2, 10, (each) => withColumns(each, () => ({ comment: 'é <a_b> @x '.repeat(500 * n) }))),

@@ -1,5 +1,6 @@
 // Finds what differs. The rules decide what it means.
 import { diff as jsonDiff } from 'json-diff-ts';
+import { isRecord } from '../common/json.ts';
 
 export interface Pairing<T> {
   added: T[];
@@ -26,9 +27,19 @@ export function pairByName<T extends { name: string }>(before: readonly T[], aft
   return { added: [...unpaired.values()], removed, kept };
 }
 
+/** json-diff-ts takes quadratic time on a list whose items differ, so it gets each list as one value. */
+function withListsAsText(value: object): object {
+  const members: Record<string, unknown> = { ...value };
+  for (const [name, member] of Object.entries(members)) {
+    if (Array.isArray(member)) members[name] = JSON.stringify(member);
+    else if (isRecord(member)) members[name] = withListsAsText(member);
+  }
+  return members;
+}
+
 /** The members of two objects that differ, at any depth. */
 export function changedFields<T extends object>(before: T, after: T): Set<keyof T> {
-  return new Set(jsonDiff(before, after).map(({ key }) => key as keyof T));
+  return new Set(jsonDiff(withListsAsText(before), withListsAsText(after)).map(({ key }) => key as keyof T));
 }
 
 /** Keys that are gone or altered, and keys that are new or altered. */

@@ -2,6 +2,7 @@
 import type { Index, Table, UniqueKey } from '../../declaration/types.ts';
 import { differingKeys } from '../changes.ts';
 import { describeColumns } from '../describe.ts';
+import { guarantorAmong } from '../guarantors.ts';
 import type { Verdict } from '../types.ts';
 
 type Key = UniqueKey | Index;
@@ -14,39 +15,17 @@ function describeKey(key: Key): string {
   return `${form} ${key.name} ${describeColumns(key.columns)}`;
 }
 
-/** Finds, among `keys`, one that makes the given columns unique: any on those columns or on fewer of them. */
-function guarantorAmong(keys: readonly Key[]): (columns: string[]) => Key | undefined {
-  const setOf = (columns: string[]): string => JSON.stringify(columns.toSorted());
-  const unique = keys.filter((key) => isUnique(key) && key.columns.length > 0);
-  const bySet = new Map(unique.map((key) => [setOf(key.columns), key]));
-  // Each key is filed under its rarest column, since many keys may share one, such as a venue's id.
-  const uses = Map.groupBy(
-    unique.flatMap((key) => key.columns),
-    (name) => name,
-  );
-  const rarer = (a: string, b: string): string => (uses.get(b)!.length < uses.get(a)!.length ? b : a);
-  const byRarestColumn = Map.groupBy(bySet.values(), (key) => key.columns.reduce(rarer));
-  return (columns) => {
-    const wanted = new Set(columns);
-    return (
-      bySet.get(setOf(columns)) ??
-      columns
-        .values()
-        .flatMap((name) => byRarestColumn.get(name) ?? [])
-        .find((key) => key.columns.every((name) => wanted.has(name)))
-    );
-  };
-}
-
 export function* judgeUniqueKeysAndIndexes(old: Table, next: Table): Generator<Verdict> {
   const lists = (['unique_keys', 'indexes'] as const).flatMap((list) =>
     old[list] && next[list] ? differingKeys<Key>(old[list], next[list]) : [],
   );
   const unexplained = new Set(lists.flatMap(({ gained }) => gained));
   const gainedLike = new Map(unexplained.values().map((key) => [`${isIndex(key)} ${key.name}`, key]));
-  const newGuarantor = guarantorAmong([...unexplained]);
+  const newGuarantor = guarantorAmong([...unexplained].filter(isUnique));
   const primaryKey = { name: '', columns: next.primary_key ?? [] };
-  const anyGuarantor = guarantorAmong([...(next.indexes ?? []), ...(next.unique_keys ?? []), primaryKey]);
+  const anyGuarantor = guarantorAmong(
+    [...(next.indexes ?? []), ...(next.unique_keys ?? []), primaryKey].filter(isUnique),
+  );
 
   for (const before of lists.flatMap(({ lost }) => lost)) {
     const namesake = gainedLike.get(`${isIndex(before)} ${before.name}`);
