@@ -89,7 +89,8 @@ export async function bundle() {
     output: {
       dir: 'dist',
       chunkFileNames: '[name]-[hash].js',
-      minify: true,
+      // Node.js prints the line of an uncaught error, so the library's users need short lines and real names.
+      minify: { compress: true, mangle: { keepNames: true }, codegen: { removeWhitespace: false } },
       codeSplitting: { groups: GROUPS },
       comments: { legal: true, jsdoc: false },
     },
