@@ -33,6 +33,16 @@ function withKeys(count, prefix) {
   }));
 }
 
+/** Each key is on 16 columns, or on another choice among them. */
+function withOverlappingKeys(count, isOnAll) {
+  return withTables(makeDeclaration(1, 16), ({ columns }) => ({
+    unique_keys: range(count, (index) => ({
+      name: `uq_${index}`,
+      columns: columns.map(({ name }) => name).filter((_, bit) => isOnAll || (((index + 1) * 40_503) >> bit) & 1),
+    })),
+  }));
+}
+
 /** Each gives an old and a new declaration. */
 export const PAIRS = {
   plain: (n) => pair(5 * n, 100),
@@ -42,6 +52,7 @@ export const PAIRS = {
       withTables({ ...each, tables: shuffled(each.tables) }, ({ columns }) => ({ columns: shuffled(columns) })),
     ),
   'many keys per table': (n) => [withKeys(100 * n, 'id'), withKeys(100 * n, 'code')],
+  'overlapping keys': (n) => [withOverlappingKeys(200 * n, true), withOverlappingKeys(200 * n, false)],
   'a key on every column': (n) =>
     [makeDeclaration(1, 500 * n), renamed(makeDeclaration(1, 500 * n), /column_/g, 'c_')].map((each) =>
       withTables(each, ({ columns }) => ({ primary_key: columns.map(({ name }) => name) })),

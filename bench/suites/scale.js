@@ -37,6 +37,7 @@ const COMMANDS = {
   ],
   'shuffled order': ['hash NEW', 'validate NEW', 'diff OLD NEW'],
   'many keys per table': [...BRIEFLY, 'fleet BOTH --format html'],
+  'overlapping keys': ['diff OLD NEW'],
   'a key on every column': BRIEFLY,
   'one very wide table': [...BRIEFLY, 'diff OLD NEW --format junit'],
   'many narrow tables': BRIEFLY,

@@ -4,7 +4,7 @@ import * as fc from 'fast-check';
 import { guarantorAmong } from '../../src/diff/guarantors.ts';
 import { SEEDED } from '../support/arbitraries.js';
 
-test('the guarantor is a longest key whose columns are all among the given ones', async () => {
+test('a guarantor is a key on the given columns if there is one, and otherwise any on fewer of them', async () => {
   const anyColumns = fc.shuffledSubarray(['a', 'b', 'c', 'd', '__proto__']);
   await fc.assert(
     fc.property(fc.array(fc.record({ columns: anyColumns })), anyColumns, (keys, wanted) => {
@@ -12,8 +12,9 @@ test('the guarantor is a longest key whose columns are all among the given ones'
         ({ columns }) => columns.length > 0 && columns.every((name) => wanted.includes(name)),
       );
       const found = guarantorAmong(keys)(wanted);
-      assert.equal(found?.columns.length ?? 0, Math.max(0, ...fitting.map(({ columns }) => columns.length)));
-      assert.ok(found === undefined || fitting.includes(found));
+      const exact = fitting.filter(({ columns }) => columns.length === wanted.length);
+      if (fitting.length === 0) assert.equal(found, undefined);
+      else assert.ok((exact.length > 0 ? exact : fitting).includes(found));
     }),
     SEEDED,
   );
