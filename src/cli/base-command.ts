@@ -1,9 +1,13 @@
+import type { Interfaces } from '@oclif/core';
 import { Command } from '@oclif/core/command';
 import type { Config } from '@oclif/core/config';
 import type { Content } from '../files/write.ts';
 import { color } from '../render/terminal/color.ts';
 import { EXIT_CODES } from './failure.ts';
 import { print, printJson } from './output.ts';
+import { refuseOverwritingInput } from './overwrite.ts';
+
+type Parsed = Record<string, unknown>;
 
 export abstract class BaseCommand extends Command {
   static override enableJsonFlag = true;
@@ -15,6 +19,14 @@ export abstract class BaseCommand extends Command {
     config: Config,
   ): Promise<ReturnType<T['run']>> {
     return (new this(argv, config) as Command as BaseCommand)._run();
+  }
+
+  protected override async parse<F extends Parsed, B extends Parsed, A extends Parsed>(
+    options?: Interfaces.Input<F, B, A>,
+  ): Promise<Interfaces.ParserOutput<F, B, A>> {
+    const parsed = await super.parse(options);
+    refuseOverwritingInput(parsed.argv, parsed.flags);
+    return parsed;
   }
 
   /** Prints the result under `--json`, and otherwise what `render` makes of it. `path` is a file to write instead. */

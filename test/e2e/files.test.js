@@ -4,6 +4,7 @@ import { once } from 'node:events';
 import {
   closeSync,
   existsSync,
+  linkSync,
   lstatSync,
   openSync,
   readdirSync,
@@ -153,4 +154,25 @@ test('Ctrl-C during a write ends the command once the file is whole', linux, () 
     console.log('carried on');`;
   const { signal, stdout } = spawnSync(process.execPath, ['--input-type=module', '-e', script, file]);
   assert.deepEqual([signal, stdout.toString(), readFileSync(file, 'utf8')], ['SIGINT', '', 'ab']);
+});
+
+test('-o never replaces an input, however either is spelled', async () => {
+  const file = tempFile('payload.json', text);
+  const [cwd, link] = [join(file, '..'), join(tempFolder(), 'link.json')];
+  linkSync(file, link);
+  for (const args of [
+    ['discover', file, '-o', 'payload.json'],
+    ['canonicalize', link, '-o', './payload.json'],
+    ['validate', 'pay*.json', '--format', 'junit', '-o', file],
+    ['diff', large, file, '-o', file],
+    ['discover', large, '--scheme', file, '-o', file],
+    ['fleet', cwd, '--baseline', file, '-o', file],
+    ['post', file, '--dry-run', '-o', file],
+  ]) {
+    const { code, stderr } = await schemasnap(args, { cwd });
+    assert.equal(code, 2, args.join(' '));
+    assert.match(stderr, /payload\.json is also an input/);
+    assert.equal(readFileSync(file, 'utf8'), text);
+  }
+  assert.equal((await schemasnap(['canonicalize', large, '-o', file])).code, 0);
 });
