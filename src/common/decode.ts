@@ -9,7 +9,7 @@ export function decodeText(bytes: Uint8Array): string {
     throw new SchemasnapError(
       'input',
       'invalid-encoding',
-      'The text is not valid UTF-8. If it was saved in a Windows ANSI code page, save it again as UTF-8. If it is compressed, name it .gz.',
+      'The text is not valid UTF-8. If it was saved in a Windows ANSI code page, save it again as UTF-8. If it is compressed, unpack it or name it .gz.',
     );
   }
 }
