@@ -4,7 +4,7 @@ import type { Config } from '@oclif/core/config';
 import type { Content } from '../files/write.ts';
 import { color } from '../render/terminal/color.ts';
 import { EXIT_CODES } from './failure.ts';
-import { print, printJson } from './output.ts';
+import { namesFile, print, printJson } from './output.ts';
 import { refuseOverwritingInput } from './overwrite.ts';
 
 type Parsed = Record<string, unknown>;
@@ -32,7 +32,7 @@ export abstract class BaseCommand extends Command {
   /** Prints the result under `--json`, and otherwise what `render` makes of it. `path` is a file to write instead. */
   protected async report(result: unknown, render: () => Content | Promise<Content>, path?: string): Promise<void> {
     // Colour follows the terminal, but this is bound for a file.
-    if (path !== undefined && path !== '-') color.level = 0;
+    if (namesFile(path)) color.level = 0;
     await (this.jsonEnabled() ? printJson(result, path) : print(await render(), path));
   }
 

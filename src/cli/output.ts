@@ -17,10 +17,13 @@ function writeToStream(piece: string | Uint8Array): Promise<void> {
   return new Promise((resolve, reject) => process.stdout.write(piece, (error) => (error ? reject(error) : resolve())));
 }
 
+/** Whether `-o` sends the data to a file, and not to standard output. */
+export const namesFile = (path?: string): path is string => path !== undefined && path !== '-';
+
 /** Writes data to standard output or, given a path other than `-`, atomically to that file. */
 export async function print(content: Content, path?: string): Promise<void> {
   clearProgress();
-  if (path !== undefined && path !== '-') return writeFileAtomically(path, content);
+  if (namesFile(path)) return writeFileAtomically(path, content);
   // Node's stream for a redirected file overlooks a short write, as on a disk that fills.
   const isTerminal = isatty(STDOUT);
   const stats = fstatSync(STDOUT);

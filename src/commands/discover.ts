@@ -1,6 +1,6 @@
 import { BaseCommand } from '../cli/base-command.ts';
 import { outputFlags, requiredArg } from '../cli/flags.ts';
-import { print, printJson, tell, tellNotes } from '../cli/output.ts';
+import { namesFile, print, printJson, tell, tellNotes } from '../cli/output.ts';
 import { SOURCE_HELP, sourceFlags, sourceOptions } from '../cli/source-flags.ts';
 import { counted, visible } from '../common/text.ts';
 import { serialize } from '../declaration/serialize.ts';
@@ -26,7 +26,7 @@ export default class Discover extends BaseCommand {
     await print(serialize(declaration), flags.output);
     tellNotes(notes);
 
-    if (flags.output !== undefined && flags.output !== '-') {
+    if (namesFile(flags.output)) {
       if (flags.json) await printJson({ file: flags.output, schema_hash, notes });
       else
         tell(

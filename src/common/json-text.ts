@@ -1,7 +1,7 @@
 // Places in JSON text. This is many times slower than JSON.parse, so a valid file never comes here.
 import { printParseErrorCode, visit } from 'jsonc-parser';
 import { SchemasnapError } from './errors.ts';
-import { pointerSegment } from './json-pointer.ts';
+import { parentPointer, pointerSegment } from './json-pointer.ts';
 import { MAX_FAULTS, tooManyFaults } from './json-schema.ts';
 import { unicodeEscape } from './text.ts';
 
@@ -130,12 +130,10 @@ function isCompleteJson(text: string): boolean {
   }
 }
 
-const parentOf = (pointer: string): string => pointer.slice(0, pointer.lastIndexOf('/'));
-
 /** Where each pointer is in `text`. A member that is missing gets the position of its object. */
 export function locatePointers(text: string, pointers: readonly string[]): (Position | undefined)[] {
   const unseen = new Set(pointers);
-  const wanted = new Set([...pointers, ...pointers.map(parentOf)]);
+  const wanted = new Set([...pointers, ...pointers.map(parentPointer)]);
   const found = new Map<string, Position>();
   if (unseen.size > 0) {
     walk(text, {
@@ -146,7 +144,7 @@ export function locatePointers(text: string, pointers: readonly string[]): (Posi
       },
     });
   }
-  return pointers.map((pointer) => found.get(pointer) ?? found.get(parentOf(pointer)));
+  return pointers.map((pointer) => found.get(pointer) ?? found.get(parentPointer(pointer)));
 }
 
 /** The pointer of the last value that starts at or before `offset`. */

@@ -1,4 +1,4 @@
-import { errorCode, SchemasnapError } from './errors.ts';
+import { SchemasnapError } from './errors.ts';
 
 const CUT = 'it closed the connection. Check the port and the TLS settings, and try again.';
 const NO_ROUTE = 'there is no route to it. Check the network and any VPN.';
@@ -16,9 +16,8 @@ const ADVICE: Record<string, string> = {
   EPIPE: CUT,
 };
 
-/** Explains a socket's error, or gives `undefined` for any other. `server` names the other end, without secrets. */
-export function networkFailure(error: unknown, server: string): SchemasnapError | undefined {
-  const code = errorCode(error);
+/** Explains a socket's error code, or gives `undefined` for any other. `server` names the other end, without secrets. */
+export function networkFailure(code: string, server: string): SchemasnapError | undefined {
   if (!Object.hasOwn(ADVICE, code)) return undefined;
   return new SchemasnapError(
     'unavailable',

@@ -1,6 +1,6 @@
 import { decodeText } from '../common/decode.ts';
 import { SchemasnapError } from '../common/errors.ts';
-import { pointerKeys, valueAt } from '../common/json-pointer.ts';
+import { parentPointer, pointerKeys, valueAt } from '../common/json-pointer.ts';
 import { MAX_FAULTS, tooManyFaults } from '../common/json-schema.ts';
 import { findNonIntegerSpellings, locatePointers } from '../common/json-text.ts';
 import { JsonSyntaxError, parseJson } from '../common/json.ts';
@@ -60,8 +60,7 @@ function examine(value: unknown, layout: Layout, spellingFaults: Fault[] = []): 
 
   // One cause gives one finding: nothing more is said of a value at fault, or of anything inside it.
   const faulty = new Set(faults.map(({ path }) => path));
-  const isExplained = (path: string): boolean =>
-    faulty.has(path) || (path !== '' && isExplained(path.slice(0, path.lastIndexOf('/'))));
+  const isExplained = (path: string): boolean => faulty.has(path) || (path !== '' && isExplained(parentPointer(path)));
   const report: Report = (code, path, message) => {
     if (isExplained(path)) return;
     faulty.add(path);

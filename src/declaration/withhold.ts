@@ -96,6 +96,14 @@ export function thin(tables: Table[], refusals: readonly Refusal[]): Thinned {
   return result;
 }
 
+/** Removes whole tables that nothing refused, and each key that names them. */
+export function withoutTables(tables: Table[], unwanted: readonly Table[]): Thinned {
+  return thin(
+    tables,
+    unwanted.map(({ name }) => ({ table: name, column: '', reason: '' })),
+  );
+}
+
 export interface Withholding extends Omit<Thinned, 'tables'> {
   declaration: Declaration;
 }

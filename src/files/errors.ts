@@ -34,3 +34,12 @@ export function fileFailure(error: unknown, path: string, action: 'read' | 'writ
   const [kind, code, advice] = EXPLANATIONS[errorCode(error)] ?? ['input', 'file-error', redact(errorMessage(error))];
   return new SchemasnapError(kind, code, `Can't ${action} ${redact(path)}: ${advice}`);
 }
+
+/** Runs a call to the file system, and explains its failure. */
+export function reading<T>(path: string, call: () => T): T {
+  try {
+    return call();
+  } catch (error) {
+    throw fileFailure(error, path, 'read');
+  }
+}

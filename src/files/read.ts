@@ -2,6 +2,7 @@ import { createReadStream, readFileSync, statSync } from 'node:fs';
 import { decodeText } from '../common/decode.ts';
 import { about, errorCode, SchemasnapError } from '../common/errors.ts';
 import { redact } from '../common/redact.ts';
+import { readWithin } from '../common/streams.ts';
 import { fileFailure } from './errors.ts';
 
 const MAX_INPUT_BYTES = 256 * 2 ** 20;
@@ -12,15 +13,8 @@ function tooLarge(path: string): SchemasnapError {
   return new SchemasnapError('input', 'too-large', `${redact(path)}: It is larger than the limit of 256 MiB.`);
 }
 
-async function readStream(stream: AsyncIterable<Buffer>, path: string): Promise<Buffer> {
-  const chunks: Buffer[] = [];
-  let size = 0;
-  for await (const chunk of stream) {
-    size += chunk.length;
-    if (size > MAX_INPUT_BYTES) throw tooLarge(path);
-    chunks.push(chunk);
-  }
-  return Buffer.concat(chunks, size);
+function readStream(stream: AsyncIterable<Buffer>, path: string): Promise<Buffer> {
+  return readWithin(stream, MAX_INPUT_BYTES, () => tooLarge(path));
 }
 
 async function readStored(path: string): Promise<Buffer> {

@@ -8,13 +8,17 @@ export const isIdentity = (id: string | null | undefined): boolean => Boolean(id
 const timeOf = ({ captured_at }: Sighting): number =>
   /^\d{4}-\d\d-\d\d[T ]\d\d:.*(Z|[+-]\d\d:\d\d)$/i.test(captured_at) ? Date.parse(captured_at) : NaN;
 
+/** Equal for the files of one device. A file that names none is its own key. */
+function deviceOf(sighting: Sighting): string | Sighting {
+  const { venue_id, device_id } = sighting;
+  return isIdentity(venue_id) && isIdentity(device_id) ? JSON.stringify([venue_id, device_id]) : sighting;
+}
+
 /** A file is set aside only when it is certain that a later one is from the same device. */
 export function separateHistory(sightings: readonly Sighting[]): { current: Installation[]; superseded: Sighting[] } {
-  const devices = Map.groupBy(sightings, (sighting) => {
-    const { venue_id, device_id } = sighting;
-    const isPlaced = isIdentity(venue_id) && isIdentity(device_id) && !Number.isNaN(timeOf(sighting));
-    return isPlaced ? JSON.stringify([venue_id, device_id]) : sighting;
-  });
+  const devices = Map.groupBy(sightings, (sighting) =>
+    Number.isNaN(timeOf(sighting)) ? sighting : deviceOf(sighting),
+  );
 
   const current = new Map<Sighting, Installation>();
   for (const history of devices.values()) {
@@ -40,7 +44,5 @@ export function countVenues(installations: readonly Installation[]): number {
 
 /** Copies of one file count as one device. */
 export function countDevices(installations: readonly Installation[]): number {
-  const keyOf = (each: Installation): unknown =>
-    isIdentity(each.venue_id) && isIdentity(each.device_id) ? JSON.stringify([each.venue_id, each.device_id]) : each;
-  return new Set(installations.map(keyOf)).size;
+  return new Set(installations.map(deviceOf)).size;
 }

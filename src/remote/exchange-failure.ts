@@ -33,7 +33,7 @@ export function exchangeFailure(error: unknown, url: URL, hasProxy: boolean): Sc
   if (code === 'ERR_PROXY_TUNNEL')
     return failure('unreachable', 'the proxy would not connect to it. Check the address, HTTPS_PROXY and NO_PROXY.');
   return (
-    networkFailure(error, server) ?? failure('unreachable', `the connection failed${code && ` (${code})`}. Try again.`)
+    networkFailure(code, server) ?? failure('unreachable', `the connection failed${code && ` (${code})`}. Try again.`)
   );
 }
 

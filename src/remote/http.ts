@@ -2,6 +2,7 @@
 import { Agent, request, type IncomingHttpHeaders, type IncomingMessage } from 'node:http';
 import packageJson from '../../package.json' with { type: 'json' };
 import { errorCode, SchemasnapError } from '../common/errors.ts';
+import { readWithin } from '../common/streams.ts';
 import { counted } from '../common/text.ts';
 import { routeUrl, secretHeaders, shownUrl, type Connection } from './connection.ts';
 import { exchangeFailure, proxyDenied } from './exchange-failure.ts';
@@ -54,15 +55,8 @@ async function readBody(response: IncomingMessage, url: URL, maxMib: number): Pr
   const tooLarge = (): SchemasnapError => unusable('reply-too-large', `is larger than the limit of ${maxMib} MiB`);
 
   if (Number(response.headers['content-length']) > limit) throw tooLarge();
-  const chunks: Buffer[] = [];
-  let size = 0;
-  for await (const chunk of response as AsyncIterable<Buffer>) {
-    size += chunk.length;
-    if (size > limit) throw tooLarge();
-    chunks.push(chunk);
-  }
-  const body = Buffer.concat(chunks, size);
-  if (size === 0 || response.headers['content-encoding']?.toLowerCase() !== 'gzip') return body;
+  const body = await readWithin(response, limit, tooLarge);
+  if (body.length === 0 || response.headers['content-encoding']?.toLowerCase() !== 'gzip') return body;
   const { gunzipSync } = await import('node:zlib');
   try {
     return gunzipSync(body, { maxOutputLength: limit });

@@ -1,3 +1,4 @@
+import { uniqueColumnSets } from '../declaration/keys.ts';
 import type { ForeignKey, Table } from '../declaration/types.ts';
 
 export interface Relationship extends ForeignKey {
@@ -6,11 +7,6 @@ export interface Relationship extends ForeignKey {
   optional: boolean;
   /** No two rows refer to the same one. */
   one_to_one: boolean;
-}
-
-/** The sets of columns that the table keeps unique, other than its primary key. */
-export function uniqueColumnSets({ unique_keys, indexes }: Table): string[][] {
-  return [...(unique_keys ?? []), ...(indexes ?? []).filter(({ unique }) => unique)].map(({ columns }) => columns);
 }
 
 const setOf = (columns: readonly string[]): string => JSON.stringify(columns.toSorted());

@@ -1,4 +1,5 @@
 // Which of a source's tables are declared, and under what names.
+import { NOT_COLLECTED } from '../declaration/keys.ts';
 import type { Shape } from '../declaration/types.ts';
 import { borrow } from './borrow.ts';
 import { canonicalNames } from './naming.ts';
@@ -26,7 +27,7 @@ export function chooseTables(tables: readonly RawTable[], options: SourceOptions
 
 /** A table that was not read. Its name still counts in selection and naming. */
 export function unreadTable(name: string): RawTable {
-  return { name, kind: 'table', columns: [], primary_key: null, unique_keys: null, foreign_keys: null, indexes: null };
+  return { name, kind: 'table', columns: [], ...NOT_COLLECTED };
 }
 
 /** Lets a reader learn that choice from the names alone. */

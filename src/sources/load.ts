@@ -5,7 +5,7 @@ import { seal } from '../declaration/canonical.ts';
 import { fold } from '../declaration/names.ts';
 import { toDeclaration } from '../declaration/parse.ts';
 import type { Declaration, Shape } from '../declaration/types.ts';
-import { thin, type Refusal } from '../declaration/withhold.ts';
+import { withoutTables, type Refusal } from '../declaration/withhold.ts';
 import { readText } from '../files/read.ts';
 import { withIdentity } from './identity.ts';
 import { locate, READERS, type Located } from './locate.ts';
@@ -60,10 +60,7 @@ function loadDeclaration(
   const excluded = declaration.tables.filter(({ name, source_name }) => !isSelected(source_name, name));
   if (excluded.length > 0 && excluded.length === declaration.tables.length)
     throw nothingSelected(excluded.map(({ name }) => name));
-  const { tables, consequences } = thin(
-    declaration.tables,
-    excluded.map(({ name }) => ({ table: name, column: '', reason: '' })),
-  );
+  const { tables, consequences } = withoutTables(declaration.tables, excluded);
   const exclusions = excluded.map(({ name }) => ({
     reason: 'Left out, because of --include or --exclude',
     subject: name,

@@ -5,7 +5,7 @@ import { redact } from '../common/redact.ts';
 import { quoted } from '../common/text.ts';
 import { resolveVariable } from '../common/variables.ts';
 import type { Dialect } from '../declaration/types.ts';
-import { fileFailure } from '../files/errors.ts';
+import { reading } from '../files/errors.ts';
 import type { Reader } from './types.ts';
 
 interface ReaderEntry {
@@ -47,13 +47,7 @@ const OTHER_SETTINGS =
 
 const unknownSource = (message: string): SchemasnapError => new SchemasnapError('input', 'unknown-source', message);
 
-function isFolder(path: string): boolean {
-  try {
-    return statSync(path).isDirectory();
-  } catch (error) {
-    throw fileFailure(error, path, 'read');
-  }
-}
+const isFolder = (path: string): boolean => reading(path, () => statSync(path)).isDirectory();
 
 function kindOf(location: string): SourceKind {
   if (OTHER_SETTINGS.test(location)) {

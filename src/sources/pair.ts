@@ -1,14 +1,11 @@
 import { SchemasnapError } from '../common/errors.ts';
-import { thin } from '../declaration/withhold.ts';
+import { withoutTables } from '../declaration/withhold.ts';
 import { loadOpenSource, openSource, type LoadedSource, type OpenSource } from './load.ts';
 import type { SourceOptions } from './types.ts';
 
 function withoutViews(side: LoadedSource): LoadedSource {
   const views = side.declaration.tables.filter(({ kind }) => kind === 'view');
-  const { tables } = thin(
-    side.declaration.tables,
-    views.map(({ name }) => ({ table: name, column: '', reason: '' })),
-  );
+  const { tables } = withoutTables(side.declaration.tables, views);
   const notes = views.map(({ name }) => ({
     reason: 'Not compared, because a catalog snapshot has no views',
     subject: name,

@@ -4,7 +4,7 @@ import { about } from '../common/errors.ts';
 import { compareBytes } from '../common/text.ts';
 import { parseDeclaration } from '../declaration/parse.ts';
 import type { Declaration } from '../declaration/types.ts';
-import { fileFailure } from '../files/errors.ts';
+import { reading } from '../files/errors.ts';
 import { readBytes, readText } from '../files/read.ts';
 
 export interface Vector {
@@ -19,15 +19,11 @@ const SUFFIXES = ['.canonical', '.json'];
 
 /** Every vector that a folder holds or mentions, so that one whose declaration went missing is noticed. */
 export function vectorNames(folder: string, sums: ReadonlyMap<string, string>): string[] {
-  try {
-    const files = [...readdirSync(folder), ...sums.keys()];
-    const names = files.flatMap((file) =>
-      SUFFIXES.flatMap((suffix) => (file.endsWith(suffix) ? file.slice(0, -suffix.length) : [])),
-    );
-    return [...new Set(names)].sort(compareBytes);
-  } catch (error) {
-    throw fileFailure(error, folder, 'read');
-  }
+  const files = [...reading(folder, () => readdirSync(folder)), ...sums.keys()];
+  const names = files.flatMap((file) =>
+    SUFFIXES.flatMap((suffix) => (file.endsWith(suffix) ? file.slice(0, -suffix.length) : [])),
+  );
+  return [...new Set(names)].sort(compareBytes);
 }
 
 export async function readVector(folder: string, name: string, sums: ReadonlyMap<string, string>): Promise<Vector> {

@@ -3,6 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { normalize } from '../../declaration/normalize.ts';
 import type { Declaration, Table } from '../../declaration/types.ts';
 import type { Refusal } from '../../declaration/withhold.ts';
+import { identifier } from '../../sources/postgresql/queries.ts';
 import type { RawTable } from '../../sources/types.ts';
 import { refuse } from '../refusal.ts';
 import { StorageError, takeTurn, type Transaction } from '../storage/database.ts';
@@ -14,8 +15,6 @@ import { readMirror } from './read.ts';
 const SMALL_BUILD_TABLES = 10;
 // SQLSTATEs that trying again won't cure: a duplicate value, a taken name, a limit. A missing privilege is not one.
 const IS_PERMANENT = /^(23|42(?!501)|54)/;
-
-const identifier = (name: string): string => `"${name.replaceAll('"', '""')}"`;
 
 interface Additions {
   table: Table;

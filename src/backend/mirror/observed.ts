@@ -1,12 +1,11 @@
 // The observed schema (§8): what the mirror has, with those declared keys that it bears out.
 import { seal } from '../../declaration/canonical.ts';
-import type { Declaration, Keys, Shape, Table } from '../../declaration/types.ts';
+import { NOT_COLLECTED } from '../../declaration/keys.ts';
+import type { Declaration, Shape, Table } from '../../declaration/types.ts';
 import { buildDeclaration } from '../../sources/build.ts';
 import { blankDeclaration } from '../../sources/identity.ts';
 import type { RawTable } from '../../sources/types.ts';
 import { hasKey, MIRROR_TYPES, replicationKey } from './plan.ts';
-
-const NOT_COLLECTED: Keys = { primary_key: null, unique_keys: null, foreign_keys: null, indexes: null };
 
 /** Lent to the builder, this keeps each name as it is, withholds nothing, and tells money from other decimals. */
 function asItStands({ name, kind, columns }: RawTable): Table {

@@ -1,5 +1,6 @@
 // How a declaration maps to PostgreSQL, and what PostgreSQL can't hold.
 import { quoted } from '../../common/text.ts';
+import { uniqueColumnSets } from '../../declaration/keys.ts';
 import { nfc } from '../../declaration/names.ts';
 import type { CanonicalType, Table } from '../../declaration/types.ts';
 import type { Refusal } from '../../declaration/withhold.ts';
@@ -36,9 +37,8 @@ export const isSameKey = (a: readonly string[], b: readonly string[]): boolean =
   a.length === b.length && a.every((name) => b.includes(name));
 
 /** The columns of each key and unique index that a mirror table has. */
-export function uniqueColumns({ primary_key, unique_keys, indexes }: RawTable): string[][] {
-  const keys = [...(unique_keys ?? []), ...(indexes ?? []).filter(({ unique }) => unique)];
-  return [...(primary_key?.length ? [primary_key] : []), ...keys.map(({ columns }) => columns)];
+export function uniqueColumns(table: RawTable): string[][] {
+  return [...(table.primary_key?.length ? [table.primary_key] : []), ...uniqueColumnSets(table)];
 }
 
 export const hasKey = (table: RawTable, key: readonly string[]): boolean =>

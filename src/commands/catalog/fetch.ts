@@ -3,7 +3,7 @@ import { serializeSnapshot } from '../../catalog/serialize.ts';
 import { BaseCommand } from '../../cli/base-command.ts';
 import { capabilitiesFlag, parseHeaders } from '../../cli/catalog-flags.ts';
 import { outputFlags, requiredArg, secondsFlag } from '../../cli/flags.ts';
-import { print, printJson, tell } from '../../cli/output.ts';
+import { namesFile, print, printJson, tell } from '../../cli/output.ts';
 import { showProgress } from '../../cli/progress.ts';
 import { readSecret, toConnection, tokenFlags } from '../../cli/remote-flags.ts';
 import { resolveVariable } from '../../common/variables.ts';
@@ -46,7 +46,7 @@ export default class CatalogFetch extends BaseCommand {
     const fetched = await fetchSnapshot({ ...options, schema: flags.schema, require: flags.require });
     await print(serializeSnapshot(fetched.snapshot), flags.output);
     tell(renderFetched(fetched));
-    if (flags.json && flags.output !== undefined && flags.output !== '-')
+    if (flags.json && namesFile(flags.output))
       await printJson({ file: flags.output, route: fetched.route, capabilities: fetched.snapshot.capabilities });
   }
 }

@@ -1,9 +1,9 @@
-import { pointerKeys } from '../../common/json-pointer.ts';
+import { parentPointer, pointerKeys } from '../../common/json-pointer.ts';
 import { nearest } from '../../common/suggest.ts';
 import { quoted } from '../../common/text.ts';
 import type { Fault } from './findings.ts';
 
-const parentOf = ({ path }: Fault): string => path.slice(0, path.lastIndexOf('/'));
+const parentOf = ({ path }: Fault): string => parentPointer(path);
 const fieldOf = ({ path }: Fault): string => pointerKeys(path).at(-1)!;
 
 /** A misspelled field is unknown, and leaves the right one missing. That is one cause, so it gets one fault. */

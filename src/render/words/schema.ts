@@ -1,11 +1,12 @@
 // Words for a schema that the formats share. They are raw text, which each format escapes.
 import { counted, cutToBytes, exceedsBytes } from '../../common/text.ts';
+import { uniqueColumnSets } from '../../declaration/keys.ts';
 import { LIMITS } from '../../declaration/limits.ts';
 import { KEY_LISTS, type Column, type Table } from '../../declaration/types.ts';
 import { describeColumns, describeForeignKey, describeReplication } from '../../diff/describe.ts';
 import { isIdentity } from '../../fleet/history.ts';
 import type { Description } from '../description.ts';
-import { uniqueColumnSets, type Relationship } from '../relationships.ts';
+import type { Relationship } from '../relationships.ts';
 import { known, noteFacts, type Fact } from './facts.ts';
 
 const LIST_NAMES = {

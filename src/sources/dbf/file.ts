@@ -1,6 +1,6 @@
 import { closeSync, fstatSync, openSync, readSync, statSync } from 'node:fs';
 import { SchemasnapError } from '../../common/errors.ts';
-import { fileFailure } from '../../files/errors.ts';
+import { reading } from '../../files/errors.ts';
 
 export function damaged(path: string, why: string): SchemasnapError {
   return new SchemasnapError(
@@ -19,15 +19,6 @@ export function excludable<T>(name: string, isAlone: boolean, work: () => T): T 
   } catch (error) {
     if (error instanceof SchemasnapError && !isAlone) error.message += excludeAdvice(name);
     throw error;
-  }
-}
-
-/** Runs a call to the file system, and explains its failure. */
-export function reading<T>(path: string, call: () => T): T {
-  try {
-    return call();
-  } catch (error) {
-    throw fileFailure(error, path, 'read');
   }
 }
 

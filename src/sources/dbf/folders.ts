@@ -3,8 +3,8 @@ import { readdirSync, realpathSync, type Dirent } from 'node:fs';
 import { basename, dirname, extname, join, resolve, win32 } from 'node:path';
 import { SchemasnapError } from '../../common/errors.ts';
 import { compareBytes, quoted } from '../../common/text.ts';
+import { reading } from '../../files/errors.ts';
 import { foldCase } from '../scheme.ts';
-import { reading } from './file.ts';
 
 const OUR_FILES = /\.(dbf|dbc|dct|cdx)$/i;
 

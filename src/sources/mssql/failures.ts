@@ -93,7 +93,7 @@ function explainNetworkError(error: unknown, { host, port }: Target): unknown {
       `Can't reach ${server}: it refused the connection. Check that it is running, and that TCP/IP is enabled in SQL Server Configuration Manager. Express is usually a named instance: Server=host\\SQLEXPRESS.`,
     );
   }
-  const known = networkFailure(code === 'ETIMEOUT' ? Object.assign(new Error(), { code: 'ETIMEDOUT' }) : cause, server);
+  const known = networkFailure(code === 'ETIMEOUT' ? 'ETIMEDOUT' : code, server);
   if (known) return known;
   if (errorCode(error) === '' && cause === error) return error;
   return new SchemasnapError(

@@ -86,5 +86,5 @@ export function toFailure(error: unknown, server: string): SchemasnapError {
   const [kind, code, advice] = SERVER_ERRORS.get(errorNumber(error)) ??
     DRIVER_ERRORS.get(errorCode(error)) ??
     explainHandshake(error) ?? ['unavailable', 'server-error', `failed: ${errorMessage(error)}`];
-  return networkFailure(error, server) ?? new SchemasnapError(kind, code, `${server} ${advice}`);
+  return networkFailure(errorCode(error), server) ?? new SchemasnapError(kind, code, `${server} ${advice}`);
 }

@@ -55,7 +55,7 @@ function gistOf(error: unknown): string {
 export function databaseFailure(error: unknown, server: string): SchemasnapError {
   if (error instanceof SchemasnapError) return error;
   const isCut = errorMessage(error).startsWith('Connection terminated');
-  const unreachable = networkFailure(isCut ? Object.assign(new Error(), { code: 'ECONNRESET' }) : error, server);
+  const unreachable = networkFailure(isCut ? 'ECONNRESET' : errorCode(error), server);
   if (unreachable) return unreachable;
   const said = visible(gistOf(error));
   const [explanations, lead] = isServerError(error)

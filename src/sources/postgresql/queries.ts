@@ -1,5 +1,7 @@
 // These read pg_catalog, since information_schema hides keys from a read-only role and is far slower.
 
+export const identifier = (name: string): string => `"${name.replaceAll('"', '""')}"`;
+
 /** Safe whatever `standard_conforming_strings` is. */
 const literal = (text: string): string => `E'${text.replaceAll('\\', '\\\\').replaceAll("'", "''")}'`;
 

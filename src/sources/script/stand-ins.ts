@@ -1,5 +1,6 @@
 // A script names roles, collations and tablespaces of the server that it was written for. No declaration shows
 // them, so a stand-in of the same name does as well.
+import { identifier } from '../postgresql/queries.ts';
 import type { Refusal } from './embedded.ts';
 import type { Step } from './plan.ts';
 
@@ -10,8 +11,6 @@ const COLLATION_HEAD = new RegExp(
   'i',
 );
 const ANY_COLLATION = 'FROM pg_catalog."unicode"';
-
-const identifier = (name: string): string => `"${name.replaceAll('"', '""')}"`;
 
 function collation(name: string): string {
   // Any other dot is the locale's own, as in es_MX.utf8.
